@@ -1,0 +1,228 @@
+//! One frame as integer quads. All floating point, culling and sorting is already done, so every
+//! target picks the same texel for every pixel.
+//!
+//! For each pixel in a quad's box, with `mul` as [`Color::mul`], a target does this:
+//!
+//! 1. Take `(u, v)` from [`Quad::texel_at`]. Skip the pixel unless `(u >> 16, v >> 16)` is in the texture.
+//! 2. Fetch `src` by the quad's [`Filter`].
+//! 3. Apply the quad's [`ColorMatrix`], if it has one.
+//! 4. Multiply each channel by the tint's.
+//! 5. Combine with the screen by the quad's [`Blend`].
+
+use super::{Color, ColorMatrix};
+use bytemuck::{Pod, Zeroable};
+use core::ops::Range;
+use serde::{Deserialize, Serialize};
+
+/// Everything needed to draw one frame.
+#[derive(Clone, Debug)]
+pub struct DrawList<'a> {
+    /// The screen's width in pixels.
+    pub width: u16,
+    /// The screen's height in pixels.
+    pub height: u16,
+    /// The opaque colour beneath all quads.
+    pub background: Color,
+    /// Back to front.
+    pub quads: &'a [Quad],
+    /// The matrices that quads name.
+    pub matrices: &'a [ColorMatrix],
+    /// Applied to every pixel of the finished picture.
+    pub grade: Option<ColorMatrix>,
+    /// The sprite stack.
+    pub sprites: Texels<'a>,
+    /// The text stack.
+    pub text: Texels<'a>,
+}
+
+/// The bytes of a texture stack.
+#[derive(Clone, Debug)]
+pub struct Texels<'a> {
+    /// The whole stack and [`Texels::SLACK_BYTES`] more, aligned to 4 bytes. Its length is fixed at boot.
+    pub bytes: &'a [u8],
+    /// What was written since the last list, for a target that keeps its own copy.
+    pub changed: Range<usize>,
+}
+
+impl Texels<'_> {
+    /// Readable bytes after the last texture, so that a vector load may overrun a row.
+    pub const SLACK_BYTES: usize = 64;
+}
+
+/// The pixels with `left <= x < right` and `top <= y < bottom`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
+#[expect(missing_docs, reason = "the type's own line defines the four edges")]
+pub struct ScreenBox {
+    pub left: u16,
+    pub top: u16,
+    pub right: u16,
+    pub bottom: u16,
+}
+
+/// One texture, placed on the screen. Texel coordinates are 16.16 fixed point, and the engine keeps them
+/// within an `i32` at every pixel of the box.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Quad {
+    /// Never empty, and always inside the screen.
+    pub bounds: ScreenBox,
+    /// `(u, v)` at the centre of the box's top left pixel.
+    pub origin: [i32; 2],
+    /// What one pixel to the right adds to `(u, v)`.
+    pub step_x: [i32; 2],
+    /// What one pixel down adds to `(u, v)`.
+    pub step_y: [i32; 2],
+    /// Where the texture's first byte is in its stack. Rows are tight. A multiple of the texel's size.
+    pub offset: u32,
+    /// The texture's width and height in texels, at least 1.
+    pub size: [u16; 2],
+    /// Premultiplied.
+    pub tint: Color,
+    /// Where the texels are, and how they are read and blended.
+    pub style: Style,
+    /// 0 for none, else one more than an index into [`DrawList::matrices`].
+    pub matrix: u16,
+}
+
+impl Quad {
+    /// One texel, in 16.16.
+    pub const ONE: i32 = 1 << 16;
+
+    /// `(u, v)` at a screen pixel inside the box.
+    #[inline]
+    pub fn texel_at(&self, x: u16, y: u16) -> [i32; 2] {
+        let (across, down) = (i32::from(x - self.bounds.left), i32::from(y - self.bounds.top));
+        [0, 1].map(|axis| {
+            self.origin[axis]
+                .wrapping_add(self.step_x[axis].wrapping_mul(across))
+                .wrapping_add(self.step_y[axis].wrapping_mul(down))
+        })
+    }
+}
+
+/// A quad's [`Source`], [`Format`], [`Coverage`], [`Blend`] and [`Filter`]: two bits each, from the lowest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct Style(u16);
+
+impl Style {
+    /// A style that blends normally and takes the nearest texel.
+    pub const fn new(source: Source, format: Format, coverage: Coverage) -> Self {
+        Self(source as u16 | (format as u16) << 2 | (coverage as u16) << 4)
+    }
+
+    /// The same, with another blend.
+    pub const fn with_blend(self, blend: Blend) -> Self {
+        Self(self.0 & !(3 << 6) | (blend as u16) << 6)
+    }
+
+    /// The same, with another filter.
+    pub const fn with_filter(self, filter: Filter) -> Self {
+        Self(self.0 & !(3 << 8) | (filter as u16) << 8)
+    }
+
+    /// Where the texels are.
+    pub const fn source(self) -> Source {
+        match self.0 & 3 {
+            0 => Source::Sprites,
+            1 => Source::Text,
+            _ => Source::Solid,
+        }
+    }
+
+    /// How a texel is stored.
+    pub const fn format(self) -> Format {
+        if self.0 >> 2 & 3 == 0 { Format::Rgba } else { Format::Alpha }
+    }
+
+    /// Which alphas the texture holds.
+    pub const fn coverage(self) -> Coverage {
+        match self.0 >> 4 & 3 {
+            0 => Coverage::Opaque,
+            1 => Coverage::Cutout,
+            _ => Coverage::Soft,
+        }
+    }
+
+    /// How the quad combines with the screen.
+    pub const fn blend(self) -> Blend {
+        match self.0 >> 6 & 3 {
+            0 => Blend::Normal,
+            1 => Blend::Add,
+            _ => Blend::Multiply,
+        }
+    }
+
+    /// How texels are sampled.
+    pub const fn filter(self) -> Filter {
+        if self.0 >> 8 & 3 == 0 { Filter::Nearest } else { Filter::Bilinear }
+    }
+}
+
+/// Where a quad's texels are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Source {
+    /// In [`DrawList::sprites`].
+    Sprites,
+    /// In [`DrawList::text`].
+    Text,
+    /// Nowhere: every texel is opaque white.
+    Solid,
+}
+
+/// How a texel is stored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    /// Four bytes: a [`Color`], premultiplied once it is in a stack.
+    Rgba,
+    /// One byte: white with that opacity, so all four premultiplied channels equal it.
+    Alpha,
+}
+
+impl Format {
+    /// The size of one texel.
+    pub const fn texel_bytes(self) -> usize {
+        match self {
+            Self::Rgba => 4,
+            Self::Alpha => 1,
+        }
+    }
+}
+
+/// Which alphas a texture holds. It lets a target take a short cut, and never changes the picture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Coverage {
+    /// Only 255.
+    Opaque,
+    /// Only 0 and 255.
+    Cutout,
+    /// Any.
+    Soft,
+}
+
+/// How a premultiplied colour `src` combines with the screen's `dst`. The screen's alpha stays 255.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Blend {
+    /// `dst = min(255, src + mul(dst, 255 - src.a))`
+    #[default]
+    Normal,
+    /// `dst = min(255, src + dst)`
+    Add,
+    /// `dst = mul(dst, src + 255 - src.a)`
+    Multiply,
+}
+
+/// How a texture is sampled at `(u, v)`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Filter {
+    /// The texel at `(u >> 16, v >> 16)`.
+    #[default]
+    Nearest,
+    /// A mix of four texels. With `s = u - 0x8000`, the columns are `s >> 16` and the next, both clamped to
+    /// the texture, and the weight is `w = (s >> 8) & 255`; rows likewise. Each channel is mixed across and
+    /// then down by `(first * (256 - w) + second * w + 128) >> 8`.
+    Bilinear,
+}

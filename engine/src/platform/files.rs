@@ -1,0 +1,76 @@
+//! A game's content, wherever a target keeps it.
+
+use super::Color;
+use core::fmt::{self, Write};
+
+/// The longest side of a picture that a target must decode.
+pub const MAX_PICTURE_SIDE: u32 = 8192;
+
+/// Read-only files. Paths are relative to the game folder, use `/`, and match in letter case exactly.
+pub trait Files {
+    /// A file's length in bytes.
+    fn size(&mut self, path: &str) -> Result<u64, FileError>;
+
+    /// Fills all of `buffer` from `offset` bytes into a file.
+    fn read(&mut self, path: &str, offset: u64, buffer: &mut [u8]) -> Result<(), FileError>;
+
+    /// Decodes a picture and lends it to `take`.
+    fn read_picture(&mut self, path: &str, take: &mut dyn FnMut(Picture<'_>)) -> Result<(), FileError>;
+
+    /// Gives the path of every file in or below `folder`, in sorted order.
+    fn list(&mut self, folder: &str, each: &mut dyn FnMut(&str));
+}
+
+/// A decoded picture.
+#[derive(Clone, Copy, Debug)]
+pub struct Picture<'a> {
+    /// At most [`MAX_PICTURE_SIDE`].
+    pub width: u32,
+    /// At most [`MAX_PICTURE_SIDE`].
+    pub height: u32,
+    /// Rows from the top, with straight alpha.
+    pub pixels: &'a [Color],
+}
+
+/// Why a file could not be read.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum FileError {
+    /// There is no file with exactly that path.
+    NotFound,
+    /// The file is there, but cannot be used for this reason.
+    Unreadable(heapless::String<112, u8>),
+}
+
+impl FileError {
+    /// [`FileError::Unreadable`], with as much of `reason` as fits.
+    pub fn unreadable(reason: impl fmt::Display) -> Self {
+        Self::Unreadable(clipped(reason))
+    }
+}
+
+impl fmt::Display for FileError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NotFound => f.write_str("there is no such file"),
+            Self::Unreadable(reason) => f.write_str(reason),
+        }
+    }
+}
+
+impl core::error::Error for FileError {}
+
+/// As much of `text` as fits in a fixed string.
+pub(crate) fn clipped<const N: usize, L: heapless::LenType>(
+    text: impl fmt::Display,
+) -> heapless::String<N, L> {
+    struct Clip<const N: usize, L: heapless::LenType>(heapless::String<N, L>);
+    impl<const N: usize, L: heapless::LenType> Write for Clip<N, L> {
+        fn write_str(&mut self, text: &str) -> fmt::Result {
+            text.chars().try_for_each(|letter| self.0.push(letter)).map_err(|_| fmt::Error)
+        }
+    }
+    let mut clip = Clip(heapless::String::new());
+    // The only error is the string filling up.
+    let _ = write!(clip, "{text}");
+    clip.0
+}

@@ -1,0 +1,66 @@
+//! What the engine needs of a machine: the [`Platform`] trait and the plain data that crosses it.
+//!
+//! A target supplies files, input events and the time, and shows a [`DrawList`] of integer quads.
+
+#![forbid(unsafe_code)]
+
+mod color;
+mod draw_list;
+mod event;
+mod files;
+
+pub use color::{Color, ColorMatrix};
+pub use draw_list::{Blend, Coverage, DrawList, Filter, Format, Quad, ScreenBox, Source, Style, Texels};
+pub use event::{Event, Key, MAX_PADS, MouseButton, PadAxis, PadButton};
+pub use files::{FileError, Files, MAX_PICTURE_SIDE, Picture};
+
+use core::time::Duration;
+use serde::{Deserialize, Serialize};
+
+/// A machine that can run a game.
+pub trait Platform {
+    /// The game's content.
+    fn files(&mut self) -> &mut dyn Files;
+
+    /// The oldest input event not yet taken.
+    fn poll_event(&mut self) -> Option<Event>;
+
+    /// Time since some fixed moment. It never runs backwards.
+    fn now(&mut self) -> Duration;
+
+    /// Draws and shows one frame. A target with a display returns when it is time to make the next.
+    fn present(&mut self, list: &DrawList<'_>);
+}
+
+/// The size that a game draws at, and how a window enlarges it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Screen {
+    /// In pixels, from 1 to [`Screen::MAX_SIDE`].
+    pub width: u16,
+    /// In pixels, from 1 to [`Screen::MAX_SIDE`].
+    pub height: u16,
+    /// How the picture fills a larger window. A smaller window always gets [`Scaling::Fit`].
+    pub scale: Scaling,
+}
+
+impl Screen {
+    /// The longest side that a screen can have.
+    pub const MAX_SIDE: u16 = 8192;
+}
+
+impl Default for Screen {
+    fn default() -> Self {
+        Self { width: 480, height: 270, scale: Scaling::Integer }
+    }
+}
+
+/// How the game's picture is enlarged to a window. Bars fill the rest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Scaling {
+    /// The largest whole multiple that fits, with hard pixels.
+    Integer,
+    /// As large as fits, filtered.
+    Fit,
+}

@@ -1,0 +1,1 @@
+//! Brimful's sample platformer.

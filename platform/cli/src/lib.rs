@@ -1,0 +1,1 @@
+//! Brimful's commands, as a library for any game.

@@ -1,0 +1,1 @@
+//! Brimful's SDL2 window and OpenGL renderer.

@@ -1,0 +1,5 @@
+//! Brimful's software rasteriser.
+
+#![no_std]
+
+pub mod reference;

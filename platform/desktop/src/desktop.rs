@@ -1,0 +1,239 @@
+//! The desktop target itself: it picks a renderer, presents frames at the display's pace and passes on input.
+
+#![forbid(unsafe_code)]
+
+use crate::input::{self, Keyboard};
+use crate::opengl::{Api, GlWindow};
+use crate::pacing::Pacer;
+use crate::pads::Pads;
+use crate::scaling::{self, Viewport};
+use crate::software::SoftwareWindow;
+use crate::window::{self, Renderer, Stage};
+use crate::{DesktopError, RendererChoice, WindowOptions};
+use brimful_engine::platform::{Color, DrawList, Event, Files, Platform, Screen};
+use sdl2::event::{Event as SdlEvent, WindowEvent};
+use sdl2::video::FullscreenType;
+use sdl2::{EventPump, VideoSubsystem};
+use std::time::{Duration, Instant};
+
+/// A window that runs a game. SDL allows one at a time, and always on the same thread: on macOS, the main one.
+///
+/// F11 and Alt+Enter toggle fullscreen, and do not reach the game.
+pub struct Desktop {
+    files: Box<dyn Files>,
+    screen: Screen,
+    stack_bytes: [usize; 2],
+    visible: bool,
+    opened: Instant,
+    renderer: Box<dyn Renderer>,
+    /// Absent when frames go as fast as they can.
+    pacer: Option<Pacer>,
+    events: EventPump,
+    keyboard: Keyboard,
+    /// In the window's points.
+    pointer: Option<(i32, i32)>,
+    last_pointer_event: Option<Event>,
+    /// Looking for pads can take a good part of a second, so it waits until a frame is in the window.
+    pads: Option<Pads>,
+    shown_a_frame: bool,
+}
+
+impl Desktop {
+    /// Opens a window, and reserves the video memory for both texture stacks.
+    pub fn open(files: Box<dyn Files>, options: WindowOptions<'_>) -> Result<Self, DesktopError> {
+        let screen = options.screen;
+        if ![screen.width, screen.height].iter().all(|side| (1..=Screen::MAX_SIDE).contains(side)) {
+            return Err(DesktopError::ScreenSize(screen));
+        }
+        let video = window::start_video(options.visible)?;
+        let events = video.sdl().event_pump().map_err(DesktopError::Window)?;
+        let renderer = open_renderer(&video, &options)?;
+        let mut desktop = Self {
+            files,
+            screen,
+            stack_bytes: [options.sprite_bytes, options.text_bytes],
+            visible: options.visible,
+            opened: Instant::now(),
+            pacer: options
+                .paced
+                .then(|| Pacer::new(window::refresh_hertz(renderer.window()), Duration::ZERO)),
+            renderer,
+            events,
+            keyboard: Keyboard::new(),
+            pointer: None,
+            last_pointer_event: None,
+            pads: None,
+            shown_a_frame: false,
+        };
+        if options.visible {
+            desktop.set_fullscreen(options.fullscreen);
+            desktop.renderer.window_mut().show();
+        }
+        Ok(desktop)
+    }
+
+    /// Copies the last frame at the game's resolution from the renderer that drew it: opaque, in rows from
+    /// the top, and black before the first frame.
+    ///
+    /// # Panics
+    /// If `pixels` is not as large as the screen.
+    pub fn read_pixels(&mut self, pixels: &mut [Color]) {
+        self.renderer.read(Stage::Finished, pixels);
+    }
+
+    /// As [`Desktop::read_pixels`], but the frame as it was before its grade.
+    pub fn read_ungraded_pixels(&mut self, pixels: &mut [Color]) {
+        self.renderer.read(Stage::Ungraded, pixels);
+    }
+
+    /// `software`, or the API and the device, such as `OpenGL 3.3 on llvmpipe`.
+    pub fn renderer_name(&self) -> &str {
+        self.renderer.name()
+    }
+
+    /// Whether the window covers its display.
+    pub fn is_fullscreen(&self) -> bool {
+        self.renderer.window().fullscreen_state() != FullscreenType::Off
+    }
+
+    /// Covers the display at its own resolution, or goes back to a window. A refusal is logged.
+    pub fn set_fullscreen(&mut self, fullscreen: bool) {
+        let wanted = if fullscreen { FullscreenType::Desktop } else { FullscreenType::Off };
+        if let Err(error) = self.renderer.window_mut().set_fullscreen(wanted) {
+            log::warn!("cannot switch between fullscreen and a window: {error}");
+        }
+    }
+
+    /// Changes the text of the title bar.
+    pub fn set_title(&mut self, title: &str) {
+        let outcome = self.renderer.window_mut().set_title(&window::without_nul(title));
+        outcome.expect("only a NUL makes a title invalid");
+    }
+
+    /// Runs a pad's low and high frequency motors at these strengths for up to 65 seconds, in place of any
+    /// earlier rumble. It does nothing if there is no such pad, or it has no motors.
+    pub fn rumble(&mut self, pad: u8, low: u16, high: u16, duration: Duration) {
+        if let Some(pads) = &mut self.pads {
+            pads.rumble(pad, low, high, duration);
+        }
+    }
+
+    fn translate(&mut self, event: SdlEvent) -> Option<Event> {
+        match event {
+            SdlEvent::Quit { .. } => Some(Event::Quit),
+            SdlEvent::KeyDown { scancode: Some(scancode), keymod, repeat: false, .. } => {
+                if input::toggles_fullscreen(scancode, keymod) {
+                    self.set_fullscreen(!self.is_fullscreen());
+                    return None;
+                }
+                self.keyboard.set(scancode, true)
+            }
+            SdlEvent::KeyUp { scancode: Some(scancode), .. } => self.keyboard.set(scancode, false),
+            SdlEvent::MouseButtonDown { mouse_btn, .. } => input::mouse_button(mouse_btn, true),
+            SdlEvent::MouseButtonUp { mouse_btn, .. } => input::mouse_button(mouse_btn, false),
+            SdlEvent::MouseMotion { x, y, .. } => {
+                self.pointer = Some((x, y));
+                self.locate_pointer()
+            }
+            SdlEvent::Window { win_event, .. } => self.window_changed(win_event),
+            _ => self.pads.as_mut()?.translate(&event),
+        }
+    }
+
+    fn window_changed(&mut self, change: WindowEvent) -> Option<Event> {
+        use WindowEvent::{DisplayChanged, Exposed, FocusGained, FocusLost, Restored, SizeChanged};
+        // After these, vsync may work where it did not, or at another rate.
+        if let (Some(pacer), DisplayChanged(_) | Exposed | FocusGained | Restored) = (&mut self.pacer, change)
+        {
+            *pacer = Pacer::new(window::refresh_hertz(self.renderer.window()), self.opened.elapsed());
+        }
+        match change {
+            FocusLost => Some(Event::FocusLost),
+            // The picture has moved under the pointer.
+            SizeChanged(..) => self.locate_pointer(),
+            _ => None,
+        }
+    }
+
+    /// An event if the pointer is over another of the game's pixels than before.
+    fn locate_pointer(&mut self) -> Option<Event> {
+        let (points, pixels) = (self.renderer.window().size(), self.renderer.drawable_size());
+        let (x, y) = scaling::game_pixel(self.screen, points, pixels, self.pointer?);
+        let event = Event::Pointer { x, y };
+        (self.last_pointer_event.replace(event) != Some(event)).then_some(event)
+    }
+
+    fn start_pads(&mut self) {
+        match self.renderer.window().subsystem().sdl().game_controller() {
+            Ok(subsystem) => self.pads = Some(Pads::new(subsystem)),
+            Err(error) => log::warn!("game pads will not work: {error}"),
+        }
+    }
+}
+
+impl Platform for Desktop {
+    fn files(&mut self) -> &mut dyn Files {
+        &mut *self.files
+    }
+
+    fn poll_event(&mut self) -> Option<Event> {
+        loop {
+            if let Some(added) = self.pads.as_mut().and_then(Pads::admit) {
+                return Some(added);
+            }
+            let event = self.events.poll_event()?;
+            if let Some(translated) = self.translate(event) {
+                return Some(translated);
+            }
+        }
+    }
+
+    fn now(&mut self) -> Duration {
+        self.opened.elapsed()
+    }
+
+    /// # Panics
+    /// If the list's screen or stacks are not the size that the window was opened for.
+    fn present(&mut self, list: &DrawList<'_>) {
+        assert_eq!(
+            (list.width, list.height, [list.sprites.bytes.len(), list.text.bytes.len()]),
+            (self.screen.width, self.screen.height, self.stack_bytes),
+            "a draw list must have the screen and the stack lengths that its window was opened for"
+        );
+        self.renderer.draw(list);
+        if self.visible && !self.renderer.window().is_minimized() {
+            self.renderer.show(Viewport::new(self.screen, self.renderer.drawable_size()));
+            if !std::mem::replace(&mut self.shown_a_frame, true) {
+                self.start_pads();
+            }
+        }
+        if let Some(pacer) = &mut self.pacer {
+            std::thread::sleep(pacer.sleep_after_frame(self.opened.elapsed()));
+        }
+    }
+}
+
+fn open_renderer(
+    video: &VideoSubsystem,
+    options: &WindowOptions<'_>,
+) -> Result<Box<dyn Renderer>, DesktopError> {
+    let apis: &[Api] = match options.renderer {
+        RendererChoice::Auto | RendererChoice::OpenGl => &[Api::Core, Api::Embedded],
+        RendererChoice::OpenGlEs => &[Api::Embedded],
+        RendererChoice::Software => &[],
+    };
+    let mut causes = Vec::new();
+    for &api in apis {
+        match GlWindow::open(video, options, api) {
+            Ok(window) => return Ok(Box::new(window)),
+            Err(cause) => causes.push(format!("{}: {cause}", api.name())),
+        }
+    }
+    let no_opengl = DesktopError::NoOpenGl(causes.join("; "));
+    match options.renderer {
+        RendererChoice::OpenGl | RendererChoice::OpenGlEs => return Err(no_opengl),
+        RendererChoice::Auto => log::warn!("drawing with the software rasteriser, because {no_opengl}"),
+        RendererChoice::Software => {}
+    }
+    Ok(Box::new(SoftwareWindow::open(video, options).map_err(DesktopError::Window)?))
+}

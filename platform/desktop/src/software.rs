@@ -1,0 +1,101 @@
+//! Shows the software rasteriser's picture. SDL scales it to the window by whatever means the machine has.
+
+#![expect(unsafe_code, reason = "the sdl2 crate's texture cannot be stored beside the canvas that owns it")]
+
+use crate::WindowOptions;
+use crate::scaling::{Size, Viewport};
+use crate::window::{self, Renderer, Stage};
+use brimful_engine::platform::{Color, DrawList};
+use brimful_host::SoftwareRenderer;
+use sdl2::VideoSubsystem;
+use sdl2::pixels::{self, PixelFormatEnum};
+use sdl2::rect::Rect;
+use sdl2::render::WindowCanvas;
+use sdl2::sys::{self, SDL_ScaleMode};
+use sdl2::video::Window;
+use std::{mem, ptr};
+
+/// A window that the CPU draws.
+pub(crate) struct SoftwareWindow {
+    canvas: WindowCanvas,
+    /// As large as the game's screen. SDL frees it with the canvas.
+    texture: *mut sys::SDL_Texture,
+    row_bytes: i32,
+    /// Holds the frame before its grade, which parity needs to see.
+    rasteriser: SoftwareRenderer,
+    finished: Vec<Color>,
+}
+
+impl SoftwareWindow {
+    pub fn open(video: &VideoSubsystem, options: &WindowOptions<'_>) -> Result<Self, String> {
+        let screen = options.screen;
+        // An attempt at OpenGL leaves its attributes behind, and SDL's renderer would start from them.
+        // SAFETY: video is started, and the call only sets SDL's own fields.
+        unsafe { sys::SDL_GL_ResetAttributes() };
+        let window = window::builder(video, options).build().map_err(|error| error.to_string())?;
+        let canvas = if options.paced { window.into_canvas().present_vsync() } else { window.into_canvas() };
+        let canvas = canvas.build().map_err(|error| error.to_string())?;
+
+        let creator = canvas.texture_creator();
+        let mut owned = creator
+            .create_texture_streaming(PixelFormatEnum::RGBA32, screen.width.into(), screen.height.into())
+            .map_err(|error| error.to_string())?;
+        owned.set_blend_mode(sdl2::render::BlendMode::None);
+        let texture = mem::ManuallyDrop::new(owned).raw();
+
+        let rasteriser = SoftwareRenderer::new(screen);
+        let finished = rasteriser.pixels().to_vec();
+        Ok(Self { canvas, texture, row_bytes: i32::from(screen.width) * 4, rasteriser, finished })
+    }
+}
+
+impl Renderer for SoftwareWindow {
+    fn name(&self) -> &str {
+        "software"
+    }
+
+    fn window(&self) -> &Window {
+        self.canvas.window()
+    }
+
+    fn window_mut(&mut self) -> &mut Window {
+        self.canvas.window_mut()
+    }
+
+    fn drawable_size(&self) -> Size {
+        self.canvas.output_size().unwrap_or_else(|_| self.window().size())
+    }
+
+    fn draw(&mut self, list: &DrawList<'_>) {
+        self.rasteriser.draw(&DrawList { grade: None, ..list.clone() });
+        self.finished.copy_from_slice(self.rasteriser.pixels());
+        if let Some(grade) = &list.grade {
+            self.finished.iter_mut().for_each(|pixel| *pixel = grade.apply(*pixel));
+        }
+    }
+
+    fn show(&mut self, viewport: Viewport) {
+        let place = Rect::new(viewport.left as i32, viewport.top as i32, viewport.width, viewport.height);
+        let filter = match viewport.filtered {
+            true => SDL_ScaleMode::SDL_ScaleModeLinear,
+            false => SDL_ScaleMode::SDL_ScaleModeNearest,
+        };
+        self.canvas.set_draw_color(pixels::Color::BLACK);
+        self.canvas.clear();
+        // These fail only while the device is lost, as on a locked screen, and the next frame tries again.
+        // SAFETY: the texture lives as long as its canvas, and `finished` has its size and format.
+        unsafe {
+            sys::SDL_SetTextureScaleMode(self.texture, filter);
+            sys::SDL_UpdateTexture(self.texture, ptr::null(), self.finished.as_ptr().cast(), self.row_bytes);
+            sys::SDL_RenderCopy(self.canvas.raw(), self.texture, ptr::null(), place.raw());
+        }
+        self.canvas.present();
+    }
+
+    fn read(&mut self, stage: Stage, pixels: &mut [Color]) {
+        pixels.copy_from_slice(match stage {
+            Stage::Ungraded => self.rasteriser.pixels(),
+            Stage::Finished => &self.finished,
+        });
+    }
+}

@@ -1,21 +1,26 @@
 //! The software rasteriser with a screen buffer of its own.
 
 use brimful_engine::platform::{Color, DrawList, Screen};
+use brimful_framebuffer::{Level, Rasteriser};
 
 /// Draws lists into a buffer that it reserves once.
 pub struct SoftwareRenderer {
+    rasteriser: Rasteriser,
     pixels: Vec<Color>,
 }
 
 impl SoftwareRenderer {
     /// Reserves a buffer for `screen`.
     pub fn new(screen: Screen) -> Self {
-        Self { pixels: vec![Color::BLACK; usize::from(screen.width) * usize::from(screen.height)] }
+        Self {
+            rasteriser: Rasteriser::new(Level::new(), screen.width, screen.height),
+            pixels: vec![Color::BLACK; usize::from(screen.width) * usize::from(screen.height)],
+        }
     }
 
     /// Draws one frame in full.
     pub fn draw(&mut self, list: &DrawList<'_>) {
-        brimful_framebuffer::reference::draw(list, &mut self.pixels);
+        self.rasteriser.draw(list, &mut self.pixels);
     }
 
     /// The last frame, in rows from the top.

@@ -1,0 +1,231 @@
+//! The rasteriser against the plain reference, bit for bit, at every SIMD level that this machine has.
+
+use brimful_engine::platform::{
+    Blend, Color, ColorMatrix, Coverage, DrawList, Filter, Format, Quad, ScreenBox, Source, Style, Texels,
+};
+use brimful_framebuffer::{Level, Rasteriser, reference};
+use fastrand::Rng;
+use fearless_simd::Simd;
+
+fn levels() -> Vec<Level> {
+    let best = Level::new();
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    let others =
+        [best.as_sse2().map(Simd::level), best.as_sse4_2().map(Simd::level), best.as_avx2().map(Simd::level)];
+    #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+    let others: [Option<Level>; 0] = [];
+    [Level::fallback(), best].into_iter().chain(others.into_iter().flatten()).collect()
+}
+
+fn pick<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
+    choices[rng.usize(..choices.len())]
+}
+
+fn color(rng: &mut Rng, alpha: u8) -> Color {
+    Color::rgba(rng.u8(..), rng.u8(..), rng.u8(..), alpha).premultiplied()
+}
+
+fn matrix(rng: &mut Rng) -> ColorMatrix {
+    let most = pick(rng, &[200, 200, i16::MAX]);
+    ColorMatrix([[0; 4]; 3].map(|row| row.map(|_| rng.i16(-most / 2..=most))))
+}
+
+#[derive(Clone, Copy)]
+struct Texture {
+    style: Style,
+    offset: u32,
+    size: [u16; 2],
+}
+
+struct Scene {
+    rng: Rng,
+    width: u16,
+    height: u16,
+    quads: Vec<Quad>,
+    matrices: Vec<ColorMatrix>,
+    grade: Option<ColorMatrix>,
+    /// The sprite stack and the text stack.
+    stacks: [Vec<u8>; 2],
+}
+
+impl Scene {
+    fn new(seed: u64, width: u16, height: u16) -> Self {
+        let mut rng = Rng::with_seed(seed);
+        let matrices = vec![matrix(&mut rng), matrix(&mut rng)];
+        Self { rng, width, height, quads: Vec::new(), matrices, grade: None, stacks: Default::default() }
+    }
+
+    fn texture(&mut self, source: Source, format: Format, coverage: Coverage, size: [u16; 2]) -> Texture {
+        let (rng, stack) = (&mut self.rng, &mut self.stacks[usize::from(source == Source::Text)]);
+        stack.resize(stack.len().next_multiple_of(format.texel_bytes()), 0);
+        let offset = stack.len() as u32;
+        for _ in 0..usize::from(size[0]) * usize::from(size[1]) {
+            let alphas = [255, 0, rng.u8(..), rng.u8(..)];
+            let alpha = pick(rng, &alphas[..1 << coverage as usize]);
+            match format {
+                Format::Rgba => stack.extend(bytemuck::bytes_of(&color(rng, alpha))),
+                Format::Alpha => stack.push(alpha),
+            }
+        }
+        Texture { style: Style::new(source, format, coverage), offset, size }
+    }
+
+    fn any_texture(&mut self) -> Texture {
+        let rng = &mut self.rng;
+        let source = pick(rng, &[Source::Sprites, Source::Sprites, Source::Text, Source::Solid]);
+        let format = pick(rng, &[Format::Rgba, Format::Rgba, Format::Alpha]);
+        let coverage = pick(rng, &[Coverage::Opaque, Coverage::Cutout, Coverage::Soft]);
+        let size = [0; 2].map(|_| pick(rng, &[1, 2, 3, 7, 8, 9, 15, 16, 17, 24, 32, 33, 70]));
+        self.texture(source, format, coverage, size)
+    }
+
+    /// Places `texture` at random. Its box is clipped to the screen, and `margin` larger than it need be.
+    fn place(&mut self, texture: Texture, scale: [f64; 2], angle: f64, margin: f64) -> Option<&mut Quad> {
+        let screen = [self.width, self.height].map(f64::from);
+        let centre = screen.map(|side| self.rng.f64() * (side + 20.0) - 10.0);
+        let half = texture.size.map(|side| f64::from(side) / 2.0);
+        let (sin, cos) = angle.sin_cos();
+        let [across, down] = [half[0] * scale[0].abs(), half[1] * scale[1].abs()];
+        let reach = [across * cos.abs() + down * sin.abs(), across * sin.abs() + down * cos.abs()];
+        let edge = |axis: usize, side: f64| {
+            (centre[axis] + side * (reach[axis] + margin)).round().clamp(0.0, screen[axis]) as u16
+        };
+        let bounds =
+            ScreenBox { left: edge(0, -1.0), top: edge(1, -1.0), right: edge(0, 1.0), bottom: edge(1, 1.0) };
+        let (step_x, step_y) = ([cos / scale[0], -sin / scale[1]], [sin / scale[0], cos / scale[1]]);
+        let corner = [f64::from(bounds.left) + 0.5 - centre[0], f64::from(bounds.top) + 0.5 - centre[1]];
+        let origin = [0, 1].map(|axis| half[axis] + corner[0] * step_x[axis] + corner[1] * step_y[axis]);
+        let [origin, step_x, step_y] =
+            [origin, step_x, step_y].map(|pair| pair.map(|x| (x * 65536.0).round() as i32));
+        let Texture { style, offset, size } = texture;
+        let quad =
+            Quad { bounds, origin, step_x, step_y, offset, size, tint: Color::WHITE, style, matrix: 0 };
+        (bounds.left < bounds.right && bounds.top < bounds.bottom).then(|| self.quads.push_mut(quad))
+    }
+
+    /// A few quads of one texture and much the same kind, as kernels are chosen for runs of them.
+    fn place_any(&mut self) {
+        let texture = self.any_texture();
+        let mut rng = self.rng.fork();
+        let scales = [1.0, 1.0, 1.0, 1.0, -1.0, 2.0, -3.0, 0.5, 1.0 + rng.f64(), 0.2 - rng.f64() * 3.0 - 0.3];
+        let scale = [pick(&mut rng, &scales), pick(&mut rng, &scales)];
+        let angles = [0.0, 0.0, 0.0, 0.0, std::f64::consts::FRAC_PI_2, 0.0001, rng.f64() * 7.0];
+        let blend = pick(&mut rng, &[Blend::Normal, Blend::Normal, Blend::Add, Blend::Multiply]);
+        let filter = pick(&mut rng, &[Filter::Nearest, Filter::Nearest, Filter::Bilinear]);
+        for _ in 0..rng.usize(1..6) {
+            let (angle, margin) = (pick(&mut rng, &angles), pick(&mut rng, &[0.0, 0.0, 0.0, 1.0, 9.0]));
+            let Some(quad) = self.place(texture, scale, angle, margin) else { continue };
+            let alpha = rng.u8(..);
+            let glow = color(&mut rng, 255).with_alpha(alpha);
+            let tints = [
+                Color::WHITE,
+                Color::WHITE,
+                Color::WHITE,
+                color(&mut rng, 255),
+                color(&mut rng, alpha),
+                glow,
+            ];
+            quad.tint = pick(&mut rng, &tints);
+            quad.style = quad.style.with_blend(blend).with_filter(filter);
+            quad.matrix = pick(&mut rng, &[0, 0, 0, 0, 0, 0, 1, 2]);
+        }
+    }
+
+    /// Checks the whole frame, and the frame drawn in bands of random heights.
+    fn check(mut self) {
+        self.stacks.iter_mut().for_each(|stack| stack.extend([0xa5; Texels::SLACK_BYTES]));
+        let [sprites, text] = self.stacks.each_ref().map(|bytes| Texels { bytes, changed: 0..0 });
+        let Self { width, height, grade, .. } = self;
+        let (seed, background) = (self.rng.get_seed(), color(&mut self.rng, 255));
+        let list = DrawList {
+            width,
+            height,
+            background,
+            quads: &self.quads,
+            matrices: &self.matrices,
+            grade,
+            sprites,
+            text,
+        };
+        let mut expected = vec![Color::CLEAR; usize::from(width) * usize::from(height)];
+        reference::draw(&list, &mut expected);
+        for level in levels() {
+            for rows in [height, self.rng.u16(1..=height)] {
+                let mut pixels = vec![Color::CLEAR; expected.len()];
+                let mut rasteriser = Rasteriser::new(level, width, pick(&mut self.rng, &[rows, rows, 7]));
+                for (top, band) in
+                    (0..).step_by(rows.into()).zip(pixels.chunks_mut(usize::from(rows) * usize::from(width)))
+                {
+                    rasteriser.draw_rows(&list, top, band);
+                }
+                if let Some(at) = pixels.iter().zip(&expected).position(|(got, want)| got != want) {
+                    let (x, y) = (at % usize::from(width), at / usize::from(width));
+                    panic!(
+                        "{level:?}, bands of {rows}, state {seed}: ({x}, {y}) is {:?}, not {:?}",
+                        pixels[at], expected[at]
+                    );
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn quads_of_every_style() {
+    for seed in 0..1500 {
+        let mut rng = Rng::with_seed(!seed);
+        let mut scene =
+            Scene::new(seed, pick(&mut rng, &[1, 5, 15, 16, 17, 31, 64, 97, 150]), rng.u16(1..80));
+        (0..rng.usize(..7)).for_each(|_| scene.place_any());
+        scene.grade = (seed % 5 == 0).then(|| matrix(&mut rng));
+        scene.check();
+    }
+}
+
+#[test]
+fn many_quads_on_a_screen_of_several_bands() {
+    let mut scene = Scene::new(1, 1283, 301);
+    (0..400).for_each(|_| scene.place_any());
+    scene.check();
+}
+
+#[test]
+fn long_thin_lines() {
+    for (seed, (width, height)) in [(300, 200), (8192, 20), (20, 8192)].into_iter().enumerate() {
+        let mut scene = Scene::new(seed as u64, width, height);
+        let solid = scene.texture(Source::Solid, Format::Rgba, Coverage::Opaque, [1, 1]);
+        for number in 0..40 {
+            let angle = f64::from(number % 4) * std::f64::consts::FRAC_PI_2 + scene.rng.f64().powi(8) * 1.5;
+            let tint = color(&mut scene.rng, 200);
+            if let Some(quad) = scene.place(solid, [f64::from(width.max(height)), 1.0], angle, 0.0) {
+                quad.tint = tint;
+            }
+        }
+        scene.check();
+    }
+}
+
+#[test]
+fn every_product_of_two_levels() {
+    let mut scene = Scene::new(0, 256, 256);
+    scene.stacks[0] = (0..=255).collect();
+    let ramp = Quad {
+        bounds: ScreenBox { left: 0, top: 0, right: 256, bottom: 256 },
+        origin: [0; 2],
+        step_x: [Quad::ONE, 0],
+        step_y: [0; 2],
+        offset: 0,
+        size: [256, 1],
+        tint: Color::WHITE,
+        style: Style::new(Source::Sprites, Format::Alpha, Coverage::Soft),
+        matrix: 0,
+    };
+    let solid = Style::new(Source::Solid, Format::Rgba, Coverage::Opaque);
+    scene.quads.push(Quad { style: solid, tint: Color::BLACK, ..ramp });
+    scene.quads.extend((0..=255).map(|level| Quad {
+        bounds: ScreenBox { top: level.into(), bottom: u16::from(level) + 1, ..ramp.bounds },
+        tint: Color::rgba(level, level, level, 255),
+        ..ramp
+    }));
+    scene.check();
+}

@@ -43,22 +43,26 @@ ivec4 texel(ivec2 place) {
     return ivec4(is_alpha ? uvec4((address & 1u) == 0u ? pair.x : pair.y) : bytes);
 }
 
-ivec4 mixed(ivec4 first, ivec4 second, int weight) {
-    return (first * (256 - weight) + second * weight + 128) >> 8;
-}
-
+// Software drivers run both sides of a branch, but do leave a loop early. So both filters share one loop over
+// the four texels, which the nearest filter leaves after the first, having given it all the weight.
 ivec4 sampled(ivec2 uv) {
-    if (style(SOURCE) == SOURCE_SOLID) {
-        return ivec4(255);
-    }
-    if (style(FILTER) != FILTER_BILINEAR) {
-        return texel(uv >> 16);
-    }
-    ivec2 first = (uv - 0x8000) >> 16;
-    ivec2 weight = ((uv - 0x8000) >> 8) & 255;
-    ivec4 upper = mixed(texel(first), texel(first + ivec2(1, 0)), weight.x);
-    ivec4 lower = mixed(texel(first + ivec2(0, 1)), texel(first + ivec2(1, 1)), weight.x);
-    return mixed(upper, lower, weight.y);
+    bool is_bilinear = style(FILTER) == FILTER_BILINEAR;
+    ivec2 start = is_bilinear ? uv - 0x8000 : uv;
+    ivec2 weight = is_bilinear ? (start >> 8) & 255 : ivec2(0);
+    int taps = is_bilinear ? 4 : 1;
+    ivec4 upper = ivec4(0);
+    ivec4 lower = ivec4(0);
+    int tap = 0;
+    do {
+        ivec2 corner = ivec2(tap & 1, tap >> 1);
+        ivec4 share = texel((start >> 16) + corner) * (corner.x == 0 ? 256 - weight.x : weight.x);
+        if (corner.y == 0) {
+            upper += share;
+        } else {
+            lower += share;
+        }
+    } while (++tap < taps);
+    return (((upper + 128) >> 8) * (256 - weight.y) + ((lower + 128) >> 8) * weight.y + 128) >> 8;
 }
 
 // (x * y + 127) / 255 without a division, which GPUs do slowly.
@@ -74,7 +78,7 @@ void main() {
     // Outside the texture this stays clear, which leaves the screen as it is under every blend.
     ivec4 color = ivec4(0);
     if (all(lessThan(uvec2(uv >> 16), size_offset_style.xy))) {
-        color = sampled(uv);
+        color = style(SOURCE) == SOURCE_SOLID ? ivec4(255) : sampled(uv);
         if (has_matrix != 0) {
             color = through_matrix(color, red_row, green_row, blue_row);
         }

@@ -62,8 +62,7 @@ pub(crate) fn builder(video: &VideoSubsystem, options: &WindowOptions<'_>) -> Wi
     let screen = options.screen;
     let (width, height) = match video.display_usable_bounds(0) {
         Ok(room) if options.visible => scaling::opening_size(screen, room.size()),
-        Err(_) if options.visible => (screen.width.into(), screen.height.into()),
-        _ => (1, 1),
+        _ => (screen.width.into(), screen.height.into()),
     };
     let mut builder = video.window(&without_nul(options.title), width, height);
     builder.position_centered().resizable().allow_highdpi().hidden();

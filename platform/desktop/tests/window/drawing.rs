@@ -2,7 +2,7 @@
 
 use crate::lists::{self, AREA, Frame, SCREEN, solid};
 use brimful_desktop::parity::{Check, Comparer};
-use brimful_desktop::{Desktop, RendererChoice};
+use brimful_desktop::{Desktop, RendererChoice, WindowOptions};
 use brimful_engine::platform::{Color, ColorMatrix, Coverage, Format, Platform, Quad, Source, Style};
 
 fn open(renderer: RendererChoice) -> Desktop {
@@ -111,4 +111,15 @@ pub fn only_changed_texels_are_uploaded(renderer: RendererChoice) {
         frame.text.changed = changed.clone();
         assert!(drawn(&mut desktop, &frame) == copy.reference(), "after {changed:?}");
     }
+}
+
+/// A least time, which no load on the machine can break.
+pub fn a_paced_window_waits_even_with_no_vsync(renderer: RendererChoice) {
+    let mut desktop = lists::open(WindowOptions { paced: true, ..lists::options(renderer) });
+    let hertz = sdl2::init().unwrap().video().unwrap().current_display_mode(0).unwrap().refresh_rate;
+    let frame = Frame::new(Vec::new());
+    let start = desktop.now();
+    (0..30).for_each(|_| desktop.present(&frame.list()));
+    let periods = (desktop.now() - start).as_secs_f64() * f64::from(if hertz > 0 { hertz } else { 60 });
+    assert!(periods > 20.0, "30 frames took {periods} periods of the display");
 }

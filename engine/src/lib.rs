@@ -1,5 +1,40 @@
-//! A 2D game engine that works like a console.
+//! A 2D game engine that works like a console: a game declares its memory, the engine reserves it at boot,
+//! and play never asks for more.
+//!
+//! A game needs only the [`prelude`], and starts from [`Game`]. A new target starts from [`platform`] and
+//! [`app`].
 
 #![no_std]
 
+extern crate alloc;
+
+pub mod app;
+pub mod assets;
+pub mod debug;
+pub mod graphics;
+pub mod input;
+pub mod json;
+pub mod memory;
 pub mod platform;
+mod scene;
+pub mod world;
+
+pub use prelude::*;
+
+/// How many times a second the game's systems run.
+pub const TICKS_PER_SECOND: u32 = 60;
+
+/// The length of one tick.
+pub const TICK_SECONDS: f32 = 1.0 / TICKS_PER_SECOND as f32;
+
+/// The names that most games use.
+pub mod prelude {
+    pub use crate::app::{Context, Game, Textures, View};
+    pub use crate::assets::{ArchetypeRef, ImageRef, Name, SceneRef};
+    pub use crate::graphics::{Align, Bounds, Camera, Canvas, Space, Sprite, Text, TextStyle};
+    pub use crate::platform::{Blend, Color, Format};
+    pub use crate::scene::Traveler;
+    pub use crate::world::{Entity, Parent, Transform, With, Without};
+    pub use crate::{TICK_SECONDS, TICKS_PER_SECOND};
+    pub use glam::{Vec2, vec2};
+}

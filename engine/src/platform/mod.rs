@@ -12,6 +12,7 @@ mod files;
 pub use color::{Color, ColorMatrix};
 pub use draw_list::{Blend, Coverage, DrawList, Filter, Format, Quad, ScreenBox, Source, Style, Texels};
 pub use event::{Event, Key, MAX_PADS, MouseButton, PadAxis, PadButton};
+pub(crate) use files::clipped;
 pub use files::{FileError, Files, MAX_PICTURE_SIDE, Picture};
 
 use core::time::Duration;

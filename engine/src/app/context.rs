@@ -1,0 +1,178 @@
+//! What a system is given: the world, and the engine's services around it.
+
+use super::builtin::Clock;
+use super::{Config, Textures};
+use crate::assets::{ArchetypeRef, Assets, Named};
+use crate::debug::{DebugShapes, Warnings};
+use crate::graphics::{self, Camera, GlyphCache, Projection, Stage};
+use crate::input::{Input, InputState};
+use crate::memory::{Arena, OutOfMemory, Region};
+use crate::scene::{Change, SceneStack};
+use crate::world::{
+    Bundle, Component, Entity, History, Prototype, Random, RefMut, Registry, SpawnError, Transform, World,
+};
+use core::cell::{Cell, RefCell};
+use core::ops::{Deref, DerefMut};
+use glam::Vec2;
+
+/// Everything that a system can reach. It dereferences to the [`World`], for queries, components, state and
+/// events. Nearly all of it works through a shared reference, and so inside a query.
+pub struct Context {
+    /// Entities, components, state and events.
+    pub world: World,
+    /// Outlines drawn over the game until the next tick.
+    pub debug: DebugShapes,
+    pub(super) config: Config,
+    pub(super) assets: Assets,
+    pub(super) frame: Arena,
+    pub(super) scratch: Arena,
+    pub(super) glyphs: GlyphCache,
+    pub(super) history: History,
+    pub(super) warnings: Warnings,
+    pub(super) scenes: SceneStack,
+    pub(super) change: RefCell<Option<Change>>,
+    pub(super) quitting: Cell<bool>,
+}
+
+impl Context {
+    pub(super) fn new(config: Config, registry: &Registry) -> Result<Self, OutOfMemory> {
+        let budget = &config.budget;
+        let arena = |region| Arena::new(region, budget.size(region));
+        Ok(Self {
+            world: World::new(registry, budget)?,
+            debug: DebugShapes::new(budget.debug_shapes)?,
+            assets: Assets::new(budget)?,
+            frame: arena(Region::Frame)?,
+            scratch: arena(Region::Scratch)?,
+            glyphs: GlyphCache::new(budget.size(Region::Text))?,
+            history: History::new(budget.entities)?,
+            warnings: Warnings::default(),
+            scenes: SceneStack::default(),
+            change: RefCell::new(None),
+            quitting: Cell::new(false),
+            config,
+        })
+    }
+
+    /// Spawns an archetype in the top scene. A failure changes nothing, and is also logged, once.
+    pub fn spawn<'n>(&self, archetype: impl Into<Named<'n, ArchetypeRef>>) -> Result<Entity, SpawnError> {
+        self.spawn_with(archetype, ())
+    }
+
+    /// As [`Context::spawn`], at `position`. The archetype's own rotation and scale stay.
+    pub fn spawn_at<'n>(
+        &self,
+        archetype: impl Into<Named<'n, ArchetypeRef>>,
+        position: Vec2,
+    ) -> Result<Entity, SpawnError> {
+        let archetype = archetype.into();
+        self.spawn_with(
+            archetype,
+            (Transform { position, ..self.archetype_component(archetype.id).unwrap_or_default() },),
+        )
+    }
+
+    /// As [`Context::spawn`], with a tuple of components added or put in place of the archetype's own.
+    pub fn spawn_with<'n>(
+        &self,
+        archetype: impl Into<Named<'n, ArchetypeRef>>,
+        components: impl Bundle,
+    ) -> Result<Entity, SpawnError> {
+        let archetype = archetype.into();
+        let Some(prototype) = self.assets.table.get::<Prototype>(archetype.id.hash()) else {
+            self.warnings.not_loaded(archetype.id.hash(), archetype.describe(&self.assets));
+            return Err(SpawnError::NotLoaded);
+        };
+        prototype.spawn(&self.world, &self.assets.table.stack, components).map_err(|shortfall| {
+            self.warnings.shortfall(shortfall, format_args!("spawning {}", archetype.describe(&self.assets)));
+            shortfall.into()
+        })
+    }
+
+    /// A loaded archetype's `T`, to read or to change and pass to [`Context::spawn_with`].
+    pub fn archetype_component<T: Component>(&self, archetype: impl Into<ArchetypeRef>) -> Option<T> {
+        self.assets
+            .table
+            .get::<Prototype>(archetype.into().hash())?
+            .get(&self.world, &self.assets.table.stack)
+    }
+
+    /// Moves an entity with no sweep across the screen, and cuts any camera that follows it.
+    pub fn teleport(&self, entity: Entity, position: Vec2) {
+        if let Some(mut transform) = self.get_mut::<Transform>(entity) {
+            transform.position = position;
+        }
+        self.history.forget(entity);
+        self.query::<&mut Camera>()
+            .iter()
+            .filter(|camera| camera.target() == Some(entity))
+            .for_each(Camera::cut);
+    }
+
+    /// The first player's input. [`Input::player`] gives the others'.
+    pub fn input(&self) -> Input<'_> {
+        Input::new(*self.state::<InputState>(), &self.config.bindings, &self.warnings)
+    }
+
+    /// The point of the world at the middle of the pixel under the pointer.
+    pub fn pointer_in_world(&self) -> Vec2 {
+        self.projection().to_world(self.input().pointer() + 0.5)
+    }
+
+    /// The camera's view as the last tick left it.
+    pub fn projection(&self) -> Projection {
+        graphics::projection(Stage { world: &self.world, history: &self.history, blend: 1.0 })
+    }
+
+    /// The screen's size in pixels.
+    pub fn screen_size(&self) -> Vec2 {
+        Vec2::new(self.config.screen.width.into(), self.config.screen.height.into())
+    }
+
+    /// How many ticks ran before this one.
+    pub fn ticks(&self) -> u64 {
+        self.state::<Clock>().ticks
+    }
+
+    /// The game's random numbers. Use the result at once, as in `cx.random().below(6)`.
+    #[track_caller]
+    pub fn random(&self) -> RefMut<'_, Random> {
+        self.state_mut()
+    }
+
+    /// What the scenes on the stack have loaded.
+    pub fn assets(&self) -> &Assets {
+        &self.assets
+    }
+
+    /// Memory that lasts until the end of this tick.
+    pub fn frame_arena(&self) -> &Arena {
+        &self.frame
+    }
+
+    /// Makes or rewrites textures in play.
+    pub fn textures(&mut self) -> Textures<'_> {
+        Textures { scene: self.scene(), assets: &mut self.assets, warnings: &self.warnings }
+    }
+
+    /// Ends the game after this tick.
+    pub fn quit(&self) {
+        self.quitting.set(true);
+    }
+}
+
+impl Deref for Context {
+    type Target = World;
+
+    #[inline]
+    fn deref(&self) -> &World {
+        &self.world
+    }
+}
+
+impl DerefMut for Context {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut World {
+        &mut self.world
+    }
+}

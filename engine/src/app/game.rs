@@ -1,0 +1,182 @@
+//! What a game's code registers: its types, its systems and its draw functions.
+
+use super::{Context, View, builtin};
+use crate::assets::{Assets, ImageRef, SceneRef, TextureError};
+use crate::debug::Warnings;
+use crate::graphics::Canvas;
+use crate::platform::Format;
+use crate::world::{Component, Registry};
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+
+/// When in a tick a system runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Phase {
+    /// The game decides what should happen.
+    Decide,
+    /// The engine moves things.
+    Simulate,
+    /// The game reacts to where they ended up.
+    React,
+    /// The engine brings what is seen and heard up to date.
+    Present,
+}
+
+pub(super) struct System {
+    pub phase: Phase,
+    pub name: &'static str,
+    pub run: Run,
+}
+
+type Run = Box<dyn Fn(&mut Context)>;
+type Painter = Box<dyn Fn(&View<'_>, &mut Canvas<'_>)>;
+type TextureMaker = Box<dyn Fn(&mut Textures<'_>)>;
+
+/// A game's code. One registration makes a type loadable, hashed with the rest of the state and visible in
+/// the budget. Functions keep no state of their own: anything that a tick changes belongs in the world.
+///
+/// ```
+/// use brimful_engine::prelude::*;
+/// use serde::{Deserialize, Serialize};
+///
+/// #[derive(Clone, Copy, Default, Serialize, Deserialize)]
+/// struct Turret { fires: ArchetypeRef, period: f32, cooldown: f32 }
+///
+/// fn turrets(cx: &mut Context) {
+///     for (transform, turret) in &mut cx.query::<(&Transform, &mut Turret)>() {
+///         turret.cooldown -= TICK_SECONDS;
+///         if turret.cooldown <= 0.0 && cx.spawn_at(turret.fires, transform.position).is_ok() {
+///             turret.cooldown = turret.period;
+///         }
+///     }
+/// }
+///
+/// Game::new().component::<Turret>("turret").system(turrets);
+/// ```
+pub struct Game {
+    pub(super) registry: Registry,
+    pub(super) systems: Vec<System>,
+    pub(super) scene_starters: Vec<Run>,
+    pub(super) painters: Vec<Painter>,
+    pub(super) texture_makers: Vec<TextureMaker>,
+}
+
+impl Game {
+    /// A game with only the engine's own components and systems.
+    pub fn new() -> Self {
+        let mut game = Self {
+            registry: Registry::new(),
+            systems: Vec::new(),
+            scene_starters: Vec::new(),
+            painters: Vec::new(),
+            texture_makers: Vec::new(),
+        };
+        builtin::register(&mut game);
+        game
+    }
+
+    /// Lets entities have a `T`, which files call `name`.
+    ///
+    /// # Panics
+    /// If the name or the type is taken. So do [`Game::state`] and [`Game::event`].
+    pub fn component<T: Component>(&mut self, name: &'static str) -> &mut Self {
+        self.registry.component::<T>(name);
+        self
+    }
+
+    /// Gives the game one `T`, which starts as its default and outlives every scene.
+    pub fn state<T: Component>(&mut self, name: &'static str) -> &mut Self {
+        self.registry.state::<T>(name);
+        self
+    }
+
+    /// Lets systems send each other a `T`.
+    pub fn event<T: Component>(&mut self, name: &'static str) -> &mut Self {
+        self.registry.event::<T>(name);
+        self
+    }
+
+    /// Runs `system` every tick, after those added before it and before the engine moves anything.
+    pub fn system(&mut self, system: impl Fn(&mut Context) + 'static) -> &mut Self {
+        self.system_in(Phase::Decide, core::any::type_name_of_val(&system), system)
+    }
+
+    /// Runs `system` every tick, after the engine has moved things and before the camera follows them.
+    pub fn late_system(&mut self, system: impl Fn(&mut Context) + 'static) -> &mut Self {
+        self.system_in(Phase::React, core::any::type_name_of_val(&system), system)
+    }
+
+    /// Runs `system` once whenever a scene is entered, before it is first drawn.
+    pub fn on_scene_start(&mut self, system: impl Fn(&mut Context) + 'static) -> &mut Self {
+        self.scene_starters.push(Box::new(system));
+        self
+    }
+
+    /// Calls `painter` for each scene that is shown in a frame.
+    pub fn draw(&mut self, painter: impl Fn(&View<'_>, &mut Canvas<'_>) + 'static) -> &mut Self {
+        self.painters.push(Box::new(painter));
+        self
+    }
+
+    /// Calls `maker` whenever a scene is loaded. The scene's files can name the textures that it makes.
+    pub fn textures(&mut self, maker: impl Fn(&mut Textures<'_>) + 'static) -> &mut Self {
+        self.texture_makers.push(Box::new(maker));
+        self
+    }
+
+    /// Each system's phase and name, in the order in which they run.
+    pub fn schedule(&self) -> impl Iterator<Item = (Phase, &'static str)> {
+        self.systems.iter().map(|system| (system.phase, system.name))
+    }
+
+    /// Runs `system` every tick, last so far in `phase`.
+    pub fn system_in(
+        &mut self,
+        phase: Phase,
+        name: &'static str,
+        system: impl Fn(&mut Context) + 'static,
+    ) -> &mut Self {
+        let place = self.systems.partition_point(|earlier| earlier.phase <= phase);
+        self.systems.insert(place, System { phase, name, run: Box::new(system) });
+        self
+    }
+}
+
+impl Default for Game {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// Makes textures from code. They are released with the top scene, and are not part of the state.
+pub struct Textures<'a> {
+    pub(super) scene: SceneRef,
+    pub(super) assets: &'a mut Assets,
+    pub(super) warnings: &'a Warnings,
+}
+
+impl Textures<'_> {
+    /// The scene that the textures will belong to.
+    pub fn scene(&self) -> SceneRef {
+        self.scene
+    }
+
+    /// Makes the image `id` from rows of straight-alpha `pixels`. Setting it again with the same size and
+    /// format rewrites it in place. A failure is also logged, once.
+    pub fn set(
+        &mut self,
+        id: &str,
+        size: [u16; 2],
+        format: Format,
+        pixels: &[u8],
+    ) -> Result<ImageRef, TextureError> {
+        let image = ImageRef::new(id);
+        self.assets.set_texture(image, size, format, pixels).map(|()| image).inspect_err(|&error| match error
+        {
+            TextureError::Full(shortfall) => {
+                self.warnings.shortfall(shortfall, format_args!("making the texture {id:?}"))
+            }
+            TextureError::WrongSize => self.warnings.once(id, |f| write!(f, "cannot make {id:?}: {error}")),
+        })
+    }
+}

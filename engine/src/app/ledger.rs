@@ -1,0 +1,69 @@
+//! A running game's accounts.
+
+use super::Engine;
+use crate::assets::{Assets, Marks};
+use crate::debug::DebugShapes;
+use crate::memory::{Meter, Usage};
+
+impl Engine {
+    /// The use of each region, in bytes.
+    pub fn regions(&self) -> impl Iterator<Item = Usage> {
+        let (mut world, shapes) = (self.cx.world.usage(), self.cx.debug.meter.usage());
+        world.capacity += shapes.capacity * DebugShapes::BYTES_EACH;
+        world.used += shapes.used * DebugShapes::BYTES_EACH;
+        world.peak += shapes.peak * DebugShapes::BYTES_EACH;
+        self.region_meters().into_iter().map(Meter::usage).chain([world])
+    }
+
+    /// The use of each pool in the world region, in items, with the bytes that one item takes.
+    pub fn pools(&self) -> impl Iterator<Item = (Usage, usize)> {
+        self.pool_meters().map(|(meter, bytes_each)| (meter.usage(), bytes_each))
+    }
+
+    /// The use of everything that has a key in `memory`.
+    pub fn ledger(&self) -> impl Iterator<Item = Usage> {
+        self.meters().map(Meter::usage)
+    }
+
+    /// Measures peaks afresh from now.
+    pub fn reset_peaks(&mut self) {
+        self.meters().for_each(Meter::reset_peak);
+    }
+
+    /// What the scenes on the stack have loaded.
+    pub fn assets(&self) -> &Assets {
+        &self.cx.assets
+    }
+
+    /// The heights of the stacks that scenes load into.
+    pub fn marks(&self) -> Marks {
+        self.cx.assets.marks()
+    }
+
+    /// Logs any shortfall that whoever met it has not.
+    pub(super) fn log_shortfalls(&self) {
+        for shortfall in self.ledger().filter_map(|usage| usage.shortfall()) {
+            self.cx.warnings.shortfall(shortfall, format_args!("in the scene {:?}", self.scene_id()));
+        }
+    }
+
+    fn region_meters(&self) -> [&Meter; 6] {
+        let (cx, assets) = (&self.cx, &self.cx.assets);
+        [
+            cx.frame.meter(),
+            cx.scratch.meter(),
+            assets.table.stack.meter(),
+            assets.sound.meter(),
+            assets.sprites.meter(),
+            cx.glyphs.table.stack.meter(),
+        ]
+    }
+
+    fn pool_meters(&self) -> impl Iterator<Item = (&Meter, usize)> {
+        self.cx.world.meters().chain([(&self.cx.debug.meter, DebugShapes::BYTES_EACH)])
+    }
+
+    fn meters(&self) -> impl Iterator<Item = &Meter> {
+        self.region_meters().into_iter().chain(self.pool_meters().map(|(meter, _)| meter))
+    }
+}

@@ -1,0 +1,73 @@
+//! Builds a frame's draw list from the scenes that are shown.
+
+use super::{Context, Engine, Game, View, builtin};
+use crate::graphics::{self, Canvas, Space, Stage, Supplies};
+use crate::platform::{Color, DrawList, Screen};
+use glam::Vec2;
+
+impl Engine {
+    /// Builds the draw list and lends it to `present`. `blend` is how far the display is from the state before
+    /// the last tick (0) to the state after it (1). Drawing never changes state.
+    pub fn draw<R>(&mut self, blend: f32, present: impl FnOnce(&DrawList<'_>) -> R) -> R {
+        let Context {
+            world, debug, config, assets, frame, scratch, glyphs, history, warnings, scenes, ..
+        } = &mut self.cx;
+        let changed_sprites = assets.sprites.take_changed();
+        let scenes = scenes.scenes();
+        let lowest = scenes.iter().rposition(|scene| !scene.look.show_below).unwrap_or(0);
+        let background = scenes.get(lowest).and_then(|scene| scene.look.background).unwrap_or(Color::BLACK);
+        loop {
+            frame.reset();
+            scratch.reset();
+            glyphs.begin_list();
+            let mut canvas =
+                Canvas::new(Supplies { screen: config.screen, assets, glyphs, scratch, warnings }, frame);
+            for (level, scene) in scenes.iter().enumerate().skip(lowest) {
+                // Only the top scene is moving.
+                let stage =
+                    Stage { world, history, blend: if level + 1 == scenes.len() { blend } else { 1.0 } };
+                world.viewing(level, || {
+                    canvas.begin_scene(level, graphics::projection(stage), &scene.look.y_sorted_layers);
+                    if let Some(veil) = scene.look.background.filter(|_| level > lowest) {
+                        canvas.rect(Vec2::ZERO, canvas.size(), veil);
+                    }
+                    paint_scene(&self.game, &View { stage, assets, scene: scene.id }, &mut canvas);
+                });
+            }
+            canvas.space(Space::World).layer(i16::MAX);
+            debug.iter().for_each(|(outline, color)| canvas.outline(outline, color));
+            let (quads, fitted, glyphs) = canvas.finish();
+
+            match glyphs.end_list() {
+                Ok(true) => continue,
+                Ok(false) => {}
+                Err(shortfall) => warnings.shortfall(shortfall, "drawing one frame's text"),
+            }
+            if let Err(shortfall) = fitted {
+                warnings.shortfall(shortfall, "building the draw list");
+            }
+            let Screen { width, height, .. } = config.screen;
+            let background = background.premultiplied().with_alpha(255);
+            let changed_text = glyphs.table.stack.take_changed();
+            let (sprites, text) =
+                (assets.sprites.texels(changed_sprites), glyphs.table.stack.texels(changed_text));
+            return present(&DrawList {
+                width,
+                height,
+                background,
+                quads,
+                matrices: &[],
+                grade: None,
+                sprites,
+                text,
+            });
+        }
+    }
+}
+
+fn paint_scene(game: &Game, view: &View<'_>, canvas: &mut Canvas<'_>) {
+    builtin::paint(canvas, view.stage);
+    for painter in &game.painters {
+        painter(view, canvas.space(Space::Screen).layer(i16::MAX));
+    }
+}

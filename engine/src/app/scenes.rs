@@ -1,0 +1,86 @@
+//! Changing scenes: what a system asks for, and how the engine carries it out between ticks.
+
+use super::{Context, Engine, Textures, builtin};
+use crate::assets::{Assets, Loading, Name, Named, SceneRef};
+use crate::graphics::Camera;
+use crate::json::{Failed, Faults};
+use crate::platform::Files;
+use crate::scene::{Change, Destination, Loader};
+
+/// Each change happens when the tick ends, and only a tick's first request counts.
+impl Context {
+    /// The top scene.
+    pub fn scene(&self) -> SceneRef {
+        self.scenes.scenes().last().map_or(SceneRef::NONE, |scene| scene.id)
+    }
+
+    /// The entry point at which the top scene was entered, if any.
+    pub fn entry(&self) -> Name {
+        self.scenes.scenes().last().map_or(Name::NONE, |scene| scene.entry)
+    }
+
+    /// Ends the top scene and loads another. Persistent entities and game state carry over.
+    pub fn replace_scene<'n>(&self, scene: impl Into<Named<'n, SceneRef>>) {
+        self.replace_scene_at(scene, Name::NONE);
+    }
+
+    /// As [`Context::replace_scene`], and moves every [`Traveler`](crate::Traveler) to the entity named `entry`.
+    pub fn replace_scene_at<'n>(
+        &self,
+        scene: impl Into<Named<'n, SceneRef>>,
+        entry: impl Into<Named<'n, Name>>,
+    ) {
+        self.request(Change::Replace(Destination::new(&self.assets, scene.into(), entry.into())));
+    }
+
+    /// Loads a scene on top of this one, which stands still until that is popped.
+    pub fn push_scene<'n>(&self, scene: impl Into<Named<'n, SceneRef>>) {
+        self.request(Change::Push(Destination::new(&self.assets, scene.into(), Name::NONE.into())));
+    }
+
+    /// Ends the top scene. Popping the last one ends the game.
+    pub fn pop_scene(&self) {
+        self.request(Change::Pop);
+    }
+
+    /// Ends every scene and every persistent entity, and loads a scene. Game state carries over.
+    pub fn restart<'n>(&self, scene: impl Into<Named<'n, SceneRef>>) {
+        self.request(Change::Restart(Destination::new(&self.assets, scene.into(), Name::NONE.into())));
+    }
+
+    fn request(&self, change: Change) {
+        self.change.borrow_mut().get_or_insert(change);
+    }
+}
+
+impl Engine {
+    /// Carries out the change that the game has asked for, if any.
+    pub fn change_scene(&mut self, files: &mut dyn Files, faults: &Faults<'_>) -> Result<(), Failed> {
+        let Self { game, cx, .. } = self;
+        let Some(change) = cx.change.take() else { return Ok(()) };
+        let make_textures = |scene, assets: &mut Assets| {
+            let mut textures = Textures { scene, assets, warnings: &cx.warnings };
+            game.texture_makers.iter().for_each(|maker| maker(&mut textures));
+        };
+        cx.frame.reset();
+        cx.scratch.reset();
+        let mut loader = Loader {
+            world: &mut cx.world,
+            scratch: &mut cx.scratch,
+            loading: Loading::new(&mut cx.assets, files, faults),
+        };
+        let result = cx.scenes.apply(&change, &mut loader, &mut cx.frame, &make_textures);
+
+        if result.is_ok() && !matches!(change, Change::Pop) {
+            cx.query_mut::<&mut Camera>().for_each(Camera::cut);
+            for starter in &game.scene_starters {
+                starter(cx);
+                cx.despawn_orphans();
+            }
+        }
+        builtin::prepare_scene(cx);
+        cx.history.record(&mut cx.world);
+        cx.debug.clear();
+        result
+    }
+}

@@ -1,0 +1,219 @@
+//! Frames: each picture by itself on the sprite stack, upright, trimmed and premultiplied.
+
+use super::{Assets, ImageRef};
+use crate::memory::{Record, Shortfall, Span};
+use crate::platform::{Color, Coverage, Format, MAX_PICTURE_SIDE, Picture, Source, Style};
+use bytemuck::{Pod, Zeroable};
+use core::fmt;
+use core::ops::Range;
+use glam::Vec2;
+
+/// Where a picture's pixels are, and how they sit in its untrimmed outline.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Frame {
+    /// Of the first texel in the sprite stack.
+    pub(crate) offset: u32,
+    /// Of the stored pixels. Zero for a frame that is wholly clear.
+    pub(crate) size: [u16; 2],
+    /// Where the stored pixels start in the untrimmed frame.
+    pub(crate) trim: [u16; 2],
+    pub(crate) full_size: [u16; 2],
+    /// From 0 to 1 across the untrimmed frame.
+    pub(crate) pivot: [f32; 2],
+    pub(crate) style: Style,
+    /// 1 if code made the texture, which is then neither trimmed nor shared.
+    made_by_code: u16,
+}
+
+impl Record for Frame {
+    const TAG: [u8; 4] = *b"fram";
+}
+
+impl Frame {
+    /// The untrimmed size in pixels.
+    #[inline]
+    pub fn size(&self) -> Vec2 {
+        Vec2::new(self.full_size[0].into(), self.full_size[1].into())
+    }
+
+    fn bytes(&self) -> Span<u8> {
+        Span::new(
+            self.offset as usize,
+            usize::from(self.size[0]) * usize::from(self.size[1]) * self.style.format().texel_bytes(),
+        )
+    }
+}
+
+/// Stored pixels by the hash of their content, so that identical frames share them.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(transparent)]
+struct SharedPixels(u32);
+
+impl Record for SharedPixels {
+    const TAG: [u8; 4] = *b"pixl";
+}
+
+/// Why code could not make or change a texture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TextureError {
+    /// A side is 0 or over [`MAX_PICTURE_SIDE`], or the pixels are not width times height texels.
+    WrongSize,
+    /// There is no room for it.
+    Full(Shortfall),
+}
+
+impl fmt::Display for TextureError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::WrongSize => {
+                write!(f, "a texture needs sides of 1 to {MAX_PICTURE_SIDE} and one texel for each pixel")
+            }
+            Self::Full(shortfall) => shortfall.during("making a texture").fmt(f),
+        }
+    }
+}
+
+impl core::error::Error for TextureError {}
+
+impl Assets {
+    /// A loaded picture.
+    #[inline]
+    pub fn image(&self, image: ImageRef) -> Option<&Frame> {
+        self.table.get(image.hash())
+    }
+
+    /// Stores the visible pixels of a picture, which `pixel_at` gives upright with straight alpha.
+    pub(crate) fn store_pixels(
+        &mut self,
+        size: [u16; 2],
+        pixel_at: impl Fn(usize, usize) -> Color,
+    ) -> Result<Frame, Shortfall> {
+        let (columns, rows) = visible_box(size, &pixel_at);
+        let texels = || {
+            let row = |y| columns.clone().map(move |x| (x, y));
+            rows.clone().flat_map(row).map(|(x, y)| pixel_at(x, y).premultiplied())
+        };
+        let (key, coverage) = survey(texels());
+        let offset = match self.table.get(key) {
+            Some(&SharedPixels(offset)) => offset,
+            None => {
+                let span = self.sprites.push_zeroed::<u32>(columns.len() * rows.len())?;
+                let mut slots = self.sprites.get_mut(span).iter_mut();
+                texels().for_each(|texel| {
+                    slots.next().into_iter().for_each(|slot| *slot = bytemuck::cast(texel))
+                });
+                self.table.insert(key, SharedPixels(span.offset()))?;
+                span.offset()
+            }
+        };
+        Ok(Frame {
+            offset,
+            size: [columns.len() as u16, rows.len() as u16],
+            trim: [columns.start as u16, rows.start as u16],
+            full_size: size,
+            pivot: [0.5; 2],
+            style: Style::new(Source::Sprites, Format::Rgba, coverage),
+            made_by_code: 0,
+        })
+    }
+
+    /// Stores a whole picture as one frame.
+    pub(crate) fn store_picture(&mut self, picture: Picture<'_>) -> Result<Frame, Shortfall> {
+        let width = picture.width as usize;
+        self.store_pixels([picture.width as u16, picture.height as u16], |x, y| picture.pixels[y * width + x])
+    }
+
+    /// Makes a texture from straight-alpha `pixels`, or rewrites it in place if its size and format are the same.
+    pub(crate) fn set_texture(
+        &mut self,
+        image: ImageRef,
+        size: [u16; 2],
+        format: Format,
+        pixels: &[u8],
+    ) -> Result<(), TextureError> {
+        let texels = usize::from(size[0]) * usize::from(size[1]);
+        if texels == 0
+            || size.iter().any(|&side| u32::from(side) > MAX_PICTURE_SIDE)
+            || pixels.len() != texels * format.texel_bytes()
+        {
+            return Err(TextureError::WrongSize);
+        }
+        let reusable =
+            |frame: &&Frame| frame.made_by_code == 1 && frame.size == size && frame.style.format() == format;
+        let mut frame = match self.image(image).filter(reusable) {
+            Some(&frame) => frame,
+            None => self.reserve_texture(image, size, format).map_err(TextureError::Full)?,
+        };
+        let stored = self.sprites.get_mut(frame.bytes());
+        stored.copy_from_slice(pixels);
+        if format == Format::Rgba {
+            bytemuck::cast_slice_mut::<u8, Color>(stored)
+                .iter_mut()
+                .for_each(|texel| *texel = texel.premultiplied());
+        }
+        let alphas = stored.iter().skip(format.texel_bytes() - 1).step_by(format.texel_bytes());
+        frame.style = Style::new(
+            Source::Sprites,
+            format,
+            alphas.map(|&alpha| coverage_of(alpha)).max().unwrap_or(Coverage::Soft),
+        );
+        self.table.get_mut(image.hash()).into_iter().for_each(|record| *record = frame);
+        Ok(())
+    }
+
+    fn reserve_texture(
+        &mut self,
+        image: ImageRef,
+        size: [u16; 2],
+        format: Format,
+    ) -> Result<Frame, Shortfall> {
+        let mark = self.sprites.mark();
+        let words = (usize::from(size[0]) * usize::from(size[1]) * format.texel_bytes()).div_ceil(4);
+        let offset = self.sprites.push_zeroed::<u32>(words)?.offset();
+        let style = Style::new(Source::Sprites, format, Coverage::Soft);
+        let frame =
+            Frame { offset, size, trim: [0; 2], full_size: size, pivot: [0.5; 2], style, made_by_code: 1 };
+        self.table.insert(image.hash(), frame).map(|_| frame).inspect_err(|_| self.sprites.rewind(mark))
+    }
+}
+
+/// The columns and rows that hold anything.
+fn visible_box(size: [u16; 2], pixel_at: impl Fn(usize, usize) -> Color) -> (Range<usize>, Range<usize>) {
+    let [width, height] = size.map(usize::from);
+    let (mut columns, mut rows) = (Range { start: width, end: 0 }, Range { start: height, end: 0 });
+    for y in 0..height {
+        let visible = |&x: &usize| pixel_at(x, y).a != 0;
+        if let Some(first) = (0..width).find(visible) {
+            let end = (columns.end.max(first)..width).rfind(visible).map_or(columns.end, |last| last + 1);
+            columns = columns.start.min(first)..end;
+            rows = rows.start.min(y)..y + 1;
+        }
+    }
+    if rows.is_empty() { (0..0, 0..0) } else { (columns, rows) }
+}
+
+/// A hash of the texels, and their coverage.
+fn survey(texels: impl Iterator<Item = Color>) -> (u64, Coverage) {
+    let (mut hasher, mut coverage) = (xxhash_rust::xxh64::Xxh64::new(0), Coverage::Opaque);
+    let (mut batch, mut held) = ([Color::CLEAR; 64], 0);
+    texels.for_each(|texel| {
+        coverage = coverage.max(coverage_of(texel.a));
+        batch[held] = texel;
+        held = (held + 1) % batch.len();
+        if held == 0 {
+            hasher.update(bytemuck::cast_slice(&batch));
+        }
+    });
+    hasher.update(bytemuck::cast_slice(&batch[..held]));
+    (hasher.digest(), coverage)
+}
+
+#[inline]
+fn coverage_of(alpha: u8) -> Coverage {
+    match alpha {
+        255 => Coverage::Opaque,
+        0 => Coverage::Cutout,
+        _ => Coverage::Soft,
+    }
+}

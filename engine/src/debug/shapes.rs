@@ -1,0 +1,61 @@
+//! Outlines that any system can draw over the game, in world coordinates. They last for one tick.
+
+use crate::memory::{Limit, Meter, OutOfMemory, filled};
+use crate::platform::Color;
+use alloc::boxed::Box;
+use core::cell::Cell;
+use glam::Vec2;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Outline {
+    Line { from: Vec2, to: Vec2 },
+    Rect { corner: Vec2, size: Vec2 },
+    Circle { center: Vec2, radius: f32 },
+}
+
+/// This tick's debug shapes. `memory.debug_shapes` says how many there can be.
+#[derive(Debug)]
+pub struct DebugShapes {
+    shapes: Box<[Cell<(Outline, Color)>]>,
+    pub(crate) meter: Meter,
+}
+
+impl DebugShapes {
+    pub(crate) const BYTES_EACH: usize = size_of::<(Outline, Color)>();
+
+    pub(crate) fn new(capacity: usize) -> Result<Self, OutOfMemory> {
+        let blank = Cell::new((Outline::Circle { center: Vec2::ZERO, radius: 0.0 }, Color::CLEAR));
+        Ok(Self { shapes: filled(capacity, blank)?, meter: Meter::new(Limit::DebugShapes, capacity) })
+    }
+
+    /// Draws a line.
+    pub fn line(&self, from: Vec2, to: Vec2, color: Color) {
+        self.add(Outline::Line { from, to }, color);
+    }
+
+    /// Draws the outline of a box from its top left corner.
+    pub fn rect(&self, corner: Vec2, size: Vec2, color: Color) {
+        self.add(Outline::Rect { corner, size }, color);
+    }
+
+    /// Draws the outline of a circle.
+    pub fn circle(&self, center: Vec2, radius: f32, color: Color) {
+        self.add(Outline::Circle { center, radius }, color);
+    }
+
+    fn add(&self, outline: Outline, color: Color) {
+        let index = self.meter.used();
+        // A refusal is in the ledger, and is logged when the tick ends.
+        if self.meter.raise_to(index + 1).is_ok() {
+            self.shapes[index].set((outline, color));
+        }
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (Outline, Color)> {
+        self.shapes[..self.meter.used()].iter().map(Cell::get)
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.meter.lower_to(0);
+    }
+}

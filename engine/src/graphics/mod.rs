@@ -1,0 +1,25 @@
+//! Turns sprites, text and shapes into the draw list.
+//!
+//! Everything is painted on a [`Canvas`] in any order, each quad with a sort key. All floating point ends in
+//! `geometry`, so targets get only integers.
+
+#![forbid(unsafe_code)]
+
+mod camera;
+mod canvas;
+mod geometry;
+mod quads;
+mod shapes;
+mod sprite;
+mod stage;
+mod text;
+
+pub use camera::{Bounds, Camera, Projection, Tracking};
+pub(crate) use camera::{move_cameras, projection};
+pub(crate) use canvas::Supplies;
+pub use canvas::{Canvas, Space};
+pub use sprite::Sprite;
+pub(crate) use sprite::paint_sprites;
+pub(crate) use stage::Stage;
+pub use text::{Align, Text, TextStyle};
+pub(crate) use text::{GlyphCache, paint_texts};

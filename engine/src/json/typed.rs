@@ -1,0 +1,316 @@
+//! Reads a JSON value as a serde type, on its own or merged over an existing value.
+//!
+//! In a merge, a struct first gets the keys that the file has and then the rest from the base, so a type
+//! needs no `#[serde(default)]` and nothing is reset. Arrays replace whole.
+
+use super::error::Error;
+use super::members::{Fields, Items, Variant};
+use super::scalar::Scalar;
+use super::tape::Tape;
+use super::{Failed, ID_PREFIX, Shape, Token, Value, encode, suggest};
+use crate::memory::{Arena, Buffer};
+use core::fmt::Display;
+use core::ops::RangeInclusive;
+use serde::de::{self, DeserializeOwned, IntoDeserializer, Visitor};
+use serde::{Deserialize, Serialize};
+
+/// An id that a file names.
+#[derive(Clone, Copy)]
+pub(crate) struct Mention<'a> {
+    pub kind: &'static str,
+    pub id: &'a str,
+    pub offset: usize,
+}
+
+/// What a whole typed read shares.
+pub(super) struct Reading<'r> {
+    note: &'r mut dyn FnMut(Mention<'_>) -> Result<(), Failed>,
+    /// Members that start here or before were covered by an earlier attempt.
+    pub resume_after: usize,
+    pub last_fault: usize,
+}
+
+impl<'de> Value<'_, 'de> {
+    /// Reads the value as a `T`.
+    pub fn read<T: Deserialize<'de>>(self) -> Result<T, Failed> {
+        self.read_over(Tape::BLANK, &mut |_| Ok(()))
+    }
+
+    /// Reads a number that must lie in `range`.
+    pub fn read_within<T: Deserialize<'de> + PartialOrd + Display>(
+        self,
+        range: RangeInclusive<T>,
+    ) -> Result<T, Failed> {
+        let (document, offset) = (self.document, self.offset());
+        match self.read()? {
+            number if range.contains(&number) => Ok(number),
+            number => Err(document.fault(
+                offset,
+                format_args!("expected a number from {} to {}, found {number}", range.start(), range.end()),
+            )),
+        }
+    }
+
+    fn read_over<T: Deserialize<'de>>(
+        self,
+        base: Tape<'_>,
+        note: &mut dyn FnMut(Mention<'_>) -> Result<(), Failed>,
+    ) -> Result<T, Failed> {
+        let (document, offset, shape) = (self.document, self.offset(), self.shape());
+        let mut reading = Reading { note, resume_after: 0, last_fault: 0 };
+        let attempt = |value: Value<'_, 'de>, reading: &mut Reading<'_>| {
+            Typed { value: value.reborrow(), base, reading }.give(core::marker::PhantomData)
+        };
+        let result = attempt(self, &mut reading);
+        // serde stops at a struct's first fault. Reading on from each one finds the others.
+        while shape == Shape::Object && reading.last_fault > reading.resume_after && !document.stopped() {
+            reading.resume_after = reading.last_fault;
+            let _ = document.read_at(offset, |value| attempt(value, &mut reading));
+        }
+        result
+    }
+}
+
+/// Merges overrides into values, reusing one buffer for the record of each base.
+pub(crate) struct Merger<'a>(Buffer<'a, u8>);
+
+impl<'a> Merger<'a> {
+    pub fn new(scratch: &'a Arena) -> Self {
+        Self(Buffer::new(scratch))
+    }
+
+    /// `base` with the keys of `value` laid over it. `note` hears of each id in `value`.
+    pub fn merge<T: Serialize + DeserializeOwned>(
+        &mut self,
+        base: &T,
+        value: Value<'_, '_>,
+        note: &mut dyn FnMut(Mention<'_>) -> Result<(), Failed>,
+    ) -> Result<T, Failed> {
+        self.0.clear();
+        let mut room = Ok(());
+        encode(base, &mut |token: Token<'_>| {
+            token.write(|bytes| {
+                if let Err(short) = self.0.extend(bytes) {
+                    room = Err(short);
+                }
+            });
+        });
+        room.map_err(|short| value.document.shortfall(value.offset(), short, "merging this value"))?;
+        value.read_over(Tape(&self.0), note)
+    }
+}
+
+/// A value on its way into serde, with the part of the base that it replaces.
+pub(super) struct Typed<'v, 'r, 'de> {
+    pub value: Value<'v, 'de>,
+    pub base: Tape<'v>,
+    pub reading: &'v mut Reading<'r>,
+}
+
+impl<'de> Typed<'_, '_, 'de> {
+    /// Deserialises, and reports any complaint at the start of this value.
+    #[inline]
+    pub fn give<S: de::DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value, Failed> {
+        let Self { value, base, reading } = self;
+        let (document, offset) = (value.document, value.offset());
+        seed.deserialize(Typed { value: value.reborrow(), base, reading }).map_err(|error| {
+            reading.last_fault = reading.last_fault.max(offset);
+            match error {
+                Error::Reported => Failed,
+                // On a second attempt, the key may be among those skipped.
+                Error::MissingKey(_) if offset <= reading.resume_after && reading.resume_after > 0 => Failed,
+                error => document.fault(offset, error),
+            }
+        })
+    }
+
+    #[inline]
+    fn container<T>(
+        self,
+        shape: Shape,
+        read: impl FnOnce(&mut super::value::Inside<'_, 'de>, Tape<'_>, &mut Reading<'_>) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let mut complaint = Error::Reported;
+        let result = self.value.enter(shape, |inside| {
+            read(inside, self.base, self.reading).map_err(|error| {
+                complaint = error;
+                Failed
+            })
+        });
+        result.map_err(|Failed| complaint)
+    }
+
+    #[inline]
+    fn array<V: Visitor<'de>>(self, length: Option<usize>, visitor: V) -> Result<V::Value, Error> {
+        self.container(Shape::Array, |inside, _, reading| {
+            let mut items = Items { inside, reading, count: 0, ran_out: false };
+            let result = visitor.visit_seq(&mut items);
+            match length {
+                Some(length) if result.is_err() && items.ran_out => Err(de::Error::custom(format_args!(
+                    "expected {length} items in this array, found {}",
+                    items.count
+                ))),
+                _ if result.is_ok() && items.inside.has_next()? => Err(de::Error::custom(format_args!(
+                    "expected {} items in this array, found more",
+                    items.count
+                ))),
+                _ => result,
+            }
+        })
+    }
+
+    #[inline]
+    fn object<V: Visitor<'de>>(
+        self,
+        known: Option<&'static [&'static str]>,
+        visitor: V,
+    ) -> Result<V::Value, Error> {
+        self.container(Shape::Object, |inside, base, reading| {
+            visitor.visit_map(Fields::new(inside, known, base.inside(Token::Object), reading))
+        })
+    }
+}
+
+impl<'de> de::Deserializer<'de> for Typed<'_, '_, 'de> {
+    type Error = Error;
+
+    #[inline]
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        match self.value.shape() {
+            Shape::Array => self.array(None, visitor),
+            Shape::Object => self.object(None, visitor),
+            _ => match self.value.scalar()? {
+                Scalar::Null => visitor.visit_unit(),
+                Scalar::Bool(value) => visitor.visit_bool(value),
+                Scalar::Unsigned(value) => visitor.visit_u64(value),
+                Scalar::Negative(value) => visitor.visit_i64(value),
+                Scalar::Float(value) => visitor.visit_f64(value),
+                Scalar::Text(text) => visitor.visit_borrowed_str(text),
+            },
+        }
+    }
+
+    #[inline]
+    fn deserialize_f32<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        self.value.expect(Shape::Number)?;
+        let number = match self.value.scalar()? {
+            Scalar::Unsigned(value) => value as f32,
+            Scalar::Negative(value) => value as f32,
+            Scalar::Float(value) => value as f32,
+            _ => f32::NAN,
+        };
+        if number.is_finite() {
+            visitor.visit_f32(number)
+        } else {
+            Err(de::Error::custom("this number is too large"))
+        }
+    }
+
+    #[inline]
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        match self.value.shape() {
+            Shape::Null => visitor.visit_none(),
+            _ => visitor.visit_some(Typed { base: self.base.inside(Token::Some), ..self }),
+        }
+    }
+
+    fn deserialize_unit_struct<V: Visitor<'de>>(self, _: &str, visitor: V) -> Result<V::Value, Error> {
+        self.value.object(|key, value| Err(value.unknown_key(key, [])))?;
+        visitor.visit_unit()
+    }
+
+    #[inline]
+    fn deserialize_newtype_struct<V: Visitor<'de>>(
+        self,
+        name: &'static str,
+        visitor: V,
+    ) -> Result<V::Value, Error> {
+        match (name.strip_prefix(ID_PREFIX), self.value.shape()) {
+            (Some(kind), Shape::String) => {
+                let offset = self.value.offset();
+                let id = self.value.string()?;
+                (self.reading.note)(Mention { kind, id, offset })?;
+                visitor.visit_str(id)
+            }
+            (Some(_), Shape::Number) => {
+                Err(de::Error::custom("expected a name in double quotes, found a number"))
+            }
+            _ => visitor.visit_newtype_struct(self),
+        }
+    }
+
+    #[inline]
+    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        self.array(None, visitor)
+    }
+
+    #[inline]
+    fn deserialize_tuple<V: Visitor<'de>>(self, length: usize, visitor: V) -> Result<V::Value, Error> {
+        if self.value.shape() != Shape::Array {
+            return Err(de::Error::custom(format_args!(
+                "expected an array of {length} items, found {}",
+                self.value.shape()
+            )));
+        }
+        self.array(Some(length), visitor)
+    }
+
+    #[inline]
+    fn deserialize_tuple_struct<V: Visitor<'de>>(
+        self,
+        _: &str,
+        length: usize,
+        visitor: V,
+    ) -> Result<V::Value, Error> {
+        self.deserialize_tuple(length, visitor)
+    }
+
+    #[inline]
+    fn deserialize_struct<V: Visitor<'de>>(
+        self,
+        _: &str,
+        known: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, Error> {
+        self.object(Some(known), visitor)
+    }
+
+    fn deserialize_enum<V: Visitor<'de>>(
+        self,
+        _: &str,
+        known: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, Error> {
+        let check = |name: &str| match known.contains(&name) {
+            true => Ok(()),
+            false => Err(de::Error::custom(format_args!(
+                "unknown value {name:?}{}",
+                suggest(name, known.iter().copied())
+            ))),
+        };
+        if self.value.shape() != Shape::Object {
+            let name = self.value.string()?;
+            return check(name).and_then(|()| visitor.visit_enum(name.into_deserializer()));
+        }
+        self.container(Shape::Object, |inside, base, reading| {
+            let one_key = || de::Error::custom("expected an object with exactly one key");
+            let name = inside.next_key()?.ok_or_else(one_key)?.text;
+            check(name)?;
+            let value = visitor.visit_enum(Variant {
+                name,
+                inside,
+                base: base.inside(Token::Variant(name)),
+                reading,
+            })?;
+            if inside.next_key()?.is_some() { Err(one_key()) } else { Ok(value) }
+        })
+    }
+
+    fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        visitor.visit_unit()
+    }
+
+    serde::forward_to_deserialize_any! {
+        bool i8 i16 i32 i64 u8 u16 u32 u64 f64 char str string bytes byte_buf unit map identifier
+    }
+}

@@ -1,0 +1,215 @@
+//! A linear arena with a hard limit, for data that lasts one tick, one draw or one file.
+
+#![allow(unsafe_code)]
+#![allow(clippy::mut_from_ref, reason = "each allocation is a distinct range, as in bumpalo")]
+
+use super::block::touch_pages;
+use super::{Limit, Meter, OutOfMemory, Region, Shortfall, Usage};
+use bumpalo::Bump;
+use core::alloc::Layout;
+use core::fmt::{self, Write};
+use core::mem::MaybeUninit;
+use core::ptr::NonNull;
+
+/// The alignment of a bumpalo chunk's end, where allocation starts.
+const CHUNK_ALIGN: usize = 16;
+
+/// Hands out memory by moving a pointer, and takes it all back at once.
+///
+/// Resetting needs the arena exclusively, so nothing can outlive it:
+///
+/// ```compile_fail,E0502
+/// # use brimful_engine::memory::{Arena, Region};
+/// let mut arena = Arena::new(Region::Frame, 64).unwrap();
+/// let stale = arena.alloc(1).unwrap();
+/// arena.reset();
+/// *stale += 1;
+/// ```
+#[derive(Debug)]
+pub struct Arena {
+    bump: Bump,
+    meter: Meter,
+}
+
+impl Arena {
+    /// Reserves `capacity_bytes`.
+    pub fn new(region: Region, capacity_bytes: usize) -> Result<Self, OutOfMemory> {
+        let failure = OutOfMemory { bytes: capacity_bytes };
+        let mut bump =
+            Bump::try_with_capacity(capacity_bytes.saturating_add(CHUNK_ALIGN)).map_err(|_| failure)?;
+        // bumpalo ignores any limit below what it already holds.
+        bump.set_allocation_limit(Some(bump.allocated_bytes()));
+        let whole = Layout::array::<u8>(capacity_bytes).map_err(|_| failure)?;
+        let start = bump.try_alloc_layout(whole).map_err(|_| failure)?;
+        let touched = capacity_bytes.min(4 << 20);
+        // SAFETY: the end of the range just allocated, which is the part that bumpalo hands out first.
+        unsafe { touch_pages(start.add(capacity_bytes - touched), touched) };
+        bump.reset();
+        Ok(Self { bump, meter: Meter::new(Limit::Region(region), capacity_bytes) })
+    }
+
+    /// Uninitialised memory. The charge never depends on an address, so it is the same on every run.
+    #[inline]
+    pub fn alloc_layout(&self, layout: Layout) -> Result<NonNull<u8>, Shortfall> {
+        let (align, worst_padding) =
+            (layout.align().min(CHUNK_ALIGN), layout.align().saturating_sub(CHUNK_ALIGN));
+        // A layout's padded size fits an `isize` and a region is smaller still, so this cannot overflow.
+        let needed = ((self.meter.used() + layout.size() + align - 1) & !(align - 1)) + worst_padding;
+        self.meter.raise_to(needed)?;
+        self.bump.try_alloc_layout(layout).map_err(|_| self.meter.refuse(needed))
+    }
+
+    /// Stores one value.
+    #[inline]
+    pub fn alloc<T: Copy>(&self, value: T) -> Result<&mut T, Shortfall> {
+        Ok(&mut self.alloc_slice(1, value)?[0])
+    }
+
+    /// Stores `len` copies of a value.
+    #[inline]
+    pub fn alloc_slice<T: Copy>(&self, len: usize, value: T) -> Result<&mut [T], Shortfall> {
+        let layout = Layout::array::<T>(len).map_err(|_| self.meter.refuse(usize::MAX))?;
+        let start = self.alloc_layout(layout)?.cast::<T>();
+        // SAFETY: a fresh range with room for `len` values, each written before the slice is made.
+        unsafe {
+            (0..len).for_each(|index| start.add(index).write(value));
+            Ok(core::slice::from_raw_parts_mut(start.as_ptr(), len))
+        }
+    }
+
+    /// Formats text with no heap call.
+    pub fn format(&self, text: impl fmt::Display) -> Result<&str, Shortfall> {
+        let mut len = 0;
+        write_pieces(&text, |piece| len += piece.len());
+        let bytes = self.alloc_slice(len, b' ')?;
+        let mut rest = &mut *bytes;
+        write_pieces(&text, |piece| {
+            if let Some(room) = rest.split_off_mut(..piece.len()) {
+                room.copy_from_slice(piece.as_bytes());
+            }
+        });
+        Ok(str::from_utf8(bytes).unwrap_or_default())
+    }
+
+    /// All the remaining room, uninitialised and aligned to 16 bytes, for a job that cannot know its size
+    /// beforehand. Only what the job then passes to [`Rest::charge`] counts towards the peak.
+    pub(super) fn take_rest(&self) -> (&mut [MaybeUninit<u8>], Rest<'_>) {
+        let before = self.meter.used().next_multiple_of(CHUNK_ALIGN);
+        let len = self.meter.capacity().saturating_sub(before) / CHUNK_ALIGN * CHUNK_ALIGN;
+        let start = Layout::from_size_align(len, CHUNK_ALIGN)
+            .ok()
+            .and_then(|all| self.bump.try_alloc_layout(all).ok());
+        let room = start.map_or(&mut [][..], |start| {
+            // SAFETY: a fresh range of `len` bytes.
+            unsafe { core::slice::from_raw_parts_mut(start.cast().as_ptr(), len) }
+        });
+        (room, Rest { meter: &self.meter, before })
+    }
+
+    /// Releases everything.
+    #[inline]
+    pub fn reset(&mut self) {
+        self.meter.lower_to(0);
+        self.bump.reset();
+    }
+
+    /// The arena's line of the ledger.
+    pub fn usage(&self) -> Usage {
+        self.meter.usage()
+    }
+
+    pub(crate) fn meter(&self) -> &Meter {
+        &self.meter
+    }
+}
+
+/// The open account of [`Arena::take_rest`].
+pub(super) struct Rest<'a> {
+    meter: &'a Meter,
+    before: usize,
+}
+
+impl Rest<'_> {
+    /// Records how many bytes the job wanted, whether or not it got them.
+    pub fn charge(self, wanted_bytes: usize) -> Result<(), Shortfall> {
+        self.meter.raise_to(self.before + wanted_bytes.next_multiple_of(CHUNK_ALIGN))
+    }
+}
+
+fn write_pieces(text: &impl fmt::Display, each: impl FnMut(&str)) {
+    struct Pieces<F>(F);
+    impl<F: FnMut(&str)> Write for Pieces<F> {
+        fn write_str(&mut self, piece: &str) -> fmt::Result {
+            self.0(piece);
+            Ok(())
+        }
+    }
+    // This writer never fails.
+    let _ = write!(Pieces(each), "{text}");
+}
+
+/// A list in an arena, which doubles when it fills. What it outgrows is not reused until the reset.
+pub(crate) struct Buffer<'a, T> {
+    arena: &'a Arena,
+    room: &'a mut [T],
+    len: usize,
+}
+
+impl<'a, T: Copy> Buffer<'a, T> {
+    pub fn new(arena: &'a Arena) -> Self {
+        Self { arena, room: &mut [], len: 0 }
+    }
+
+    #[inline]
+    pub fn push(&mut self, item: T) -> Result<(), Shortfall> {
+        self.extend(&[item])
+    }
+
+    #[inline]
+    pub fn extend(&mut self, items: &[T]) -> Result<(), Shortfall> {
+        let end = self.len + items.len();
+        if end > self.room.len() {
+            self.grow(end, items[0])?;
+        }
+        self.room[self.len..end].copy_from_slice(items);
+        self.len = end;
+        Ok(())
+    }
+
+    /// Makes the list `len` copies of `item`.
+    pub fn refill(&mut self, len: usize, item: T) -> Result<(), Shortfall> {
+        self.len = 0;
+        if len > self.room.len() {
+            self.grow(len, item)?;
+        }
+        self.room[..len].fill(item);
+        self.len = len;
+        Ok(())
+    }
+
+    pub fn clear(&mut self) {
+        self.len = 0;
+    }
+
+    #[cold]
+    fn grow(&mut self, least: usize, filler: T) -> Result<(), Shortfall> {
+        let room = self.arena.alloc_slice(least.max(self.room.len() * 2).max(16), filler)?;
+        room[..self.len].copy_from_slice(&self.room[..self.len]);
+        self.room = room;
+        Ok(())
+    }
+}
+
+impl<T> core::ops::Deref for Buffer<'_, T> {
+    type Target = [T];
+
+    fn deref(&self) -> &[T] {
+        &self.room[..self.len]
+    }
+}
+
+impl<T> core::ops::DerefMut for Buffer<'_, T> {
+    fn deref_mut(&mut self) -> &mut [T] {
+        &mut self.room[..self.len]
+    }
+}

@@ -1,0 +1,30 @@
+//! Memory that is reserved at boot and never grows. Each region has a capacity and a high-water mark.
+//!
+//! ```text
+//! frame     Arena    draw list, contacts              reset before each tick and each draw
+//! scratch   Arena    file bytes, formatted text       reset after every file and each draw
+//! scene     Table    archetypes, frames, names        rewound when a scene is popped
+//! sound     Stack    effects                          rewound when a scene is popped
+//! sprites   Stack    sprite pixels                    rewound when a scene is popped
+//! text      Table    glyph pixels                     cleared when it fills, between draw lists
+//! world     pools    entities, components, state      slots reused
+//! ```
+
+mod arena;
+mod block;
+mod budget;
+mod columns;
+mod ledger;
+mod stack;
+mod table;
+
+pub use arena::Arena;
+pub(crate) use arena::Buffer;
+pub use block::OutOfMemory;
+pub(crate) use block::{Block, filled};
+pub use budget::{Budget, Bytes, MAX_ENTITIES};
+pub(crate) use columns::Columns;
+pub(crate) use ledger::Meter;
+pub use ledger::{Limit, Region, Shortfall, Usage};
+pub use stack::{Mark, Span, Stack};
+pub(crate) use table::{Record, Table};

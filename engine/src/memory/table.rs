@@ -1,0 +1,103 @@
+//! A stack whose records can be found by key.
+//!
+//! Each record chains to the one that was in its bucket before it. So rewinding only unhooks the newest
+//! records, and a record hides any older one of the same type and key until it is released.
+
+use super::{Mark, OutOfMemory, Region, Shortfall, Span, Stack, filled};
+use alloc::boxed::Box;
+use bytemuck::{Pod, Zeroable};
+
+/// Plain data that a [`Table`] can hold. Records of different types never meet, even with equal keys.
+pub(crate) trait Record: Pod {
+    /// Four letters that no other record type uses.
+    const TAG: [u8; 4];
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Header {
+    key: u64,
+    tag: [u8; 4],
+    /// Where the bucket's previous record starts, or 0.
+    older: u32,
+}
+
+#[derive(Debug)]
+pub(crate) struct Table {
+    /// Holds the records, and any spans that they point to.
+    pub stack: Stack,
+    /// Where each bucket's newest record starts, just after its header, or 0.
+    buckets: Box<[u32]>,
+}
+
+impl Table {
+    pub fn new(region: Region, capacity_bytes: usize) -> Result<Self, OutOfMemory> {
+        let buckets = (capacity_bytes / 128).clamp(16, 1 << 18).next_power_of_two();
+        Ok(Self { stack: Stack::new(region, capacity_bytes)?, buckets: filled(buckets, 0)? })
+    }
+
+    /// What one record takes, from a multiple of 8.
+    pub const fn bytes_of<R: Record>() -> usize {
+        (size_of::<Header>() + size_of::<R>()).next_multiple_of(8)
+    }
+
+    /// Stores `record` under `key`, which must be well mixed, as a hash is.
+    pub fn insert<R: Record>(&mut self, key: u64, record: R) -> Result<Span<R>, Shortfall> {
+        const { assert!(align_of::<R>() <= align_of::<Header>()) };
+        let start = self.stack.push_zeroed::<u64>(Self::bytes_of::<R>() / 8)?.offset() as usize;
+        let (bucket, span) = (self.bucket::<R>(key), Span::new(start + size_of::<Header>(), 1));
+        self.stack.get_mut(Span::new(start, 1))[0] = Header { key, tag: R::TAG, older: self.buckets[bucket] };
+        self.stack.get_mut(span)[0] = record;
+        self.buckets[bucket] = span.offset();
+        Ok(span)
+    }
+
+    #[inline]
+    pub fn get<R: Record>(&self, key: u64) -> Option<&R> {
+        self.find(key).map(|span| &self.stack.get(span)[0])
+    }
+
+    pub fn get_mut<R: Record>(&mut self, key: u64) -> Option<&mut R> {
+        self.find(key).map(|span| &mut self.stack.get_mut(span)[0])
+    }
+
+    /// Every record of one type, with its key, in no useful order.
+    pub fn iter<R: Record>(&self) -> impl Iterator<Item = (u64, &R)> {
+        let records = self.buckets.iter().flat_map(|&newest| self.chain(newest));
+        records
+            .filter(|(_, header)| header.tag == R::TAG)
+            .map(|(start, header)| (header.key, &self.stack.get(Span::<R>::new(start, 1))[0]))
+    }
+
+    /// Releases every record and span added since `mark`.
+    pub fn rewind(&mut self, mark: Mark) {
+        for bucket in 0..self.buckets.len() {
+            let kept = self.chain(self.buckets[bucket]).find(|&(start, _)| start <= mark.bytes());
+            self.buckets[bucket] = kept.map_or(0, |(start, _)| start as u32);
+        }
+        self.stack.rewind(mark);
+    }
+
+    #[inline]
+    fn find<R: Record>(&self, key: u64) -> Option<Span<R>> {
+        let mut chain = self.chain(self.buckets[self.bucket::<R>(key)]);
+        chain
+            .find(|(_, header)| header.key == key && header.tag == R::TAG)
+            .map(|(start, _)| Span::new(start, 1))
+    }
+
+    #[inline]
+    fn chain(&self, newest: u32) -> impl Iterator<Item = (usize, &Header)> {
+        let mut next = newest as usize;
+        core::iter::from_fn(move || {
+            let header = &self.stack.get(Span::<Header>::new(next.checked_sub(size_of::<Header>())?, 1))[0];
+            Some((core::mem::replace(&mut next, header.older as usize), header))
+        })
+    }
+
+    #[inline]
+    fn bucket<R: Record>(&self, key: u64) -> usize {
+        (key as u32 ^ u32::from_le_bytes(R::TAG).wrapping_mul(0x9e37_79b9) >> 14) as usize
+            & (self.buckets.len() - 1)
+    }
+}

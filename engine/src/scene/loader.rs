@@ -1,0 +1,68 @@
+//! Loads everything that a set of entities can reach, one file at a time.
+
+use super::archetype::Archetypes;
+use crate::assets::{AssetKind, Loading, Request, Requests};
+use crate::json::Failed;
+use crate::memory::Arena;
+use crate::world::{Erased, World};
+
+/// A load, with the world that it fills.
+pub(crate) struct Loader<'a> {
+    pub world: &'a mut World,
+    pub scratch: &'a mut Arena,
+    pub loading: Loading<'a>,
+}
+
+impl Loader<'_> {
+    /// Queues what every entity of the top scene and the game's state name.
+    pub fn request_reachable(&mut self) {
+        let loading = &mut self.loading;
+        self.world.for_each_component(World::is_in_top_scene, |_, _, value| request_named(loading, value));
+        self.world.for_each_state(|_, value| request_named(loading, value));
+    }
+
+    /// Forgets the queue of a load that was given up, so that another can follow it.
+    pub(super) fn begin_again(&mut self) {
+        self.loading.requests = Requests::new();
+        self.loading.faults.resume();
+    }
+
+    /// Loads every queued asset, and whatever those name in turn.
+    pub fn load_requested(&mut self) -> Result<(), Failed> {
+        while let Some(request) =
+            self.loading.requests.take(self.loading.assets).filter(|_| !self.loading.faults.given_up())
+        {
+            let before = self.loading.assets.marks();
+            // A failure has been reported, and the other assets are still worth checking.
+            let _ = self.load(request);
+            self.loading.assets.charge(request, before);
+            self.scratch.reset();
+        }
+        self.loading.faults.result()
+    }
+
+    fn load(&mut self, request: Request) -> Result<(), Failed> {
+        let Request { asset, .. } = request;
+        match asset.kind {
+            AssetKind::Archetype => self.load_archetype(request),
+            AssetKind::Image => self.loading.load_image(asset),
+            _ => self.loading.locate(asset).map(drop),
+        }
+    }
+
+    fn load_archetype(&mut self, Request { asset, .. }: Request) -> Result<(), Failed> {
+        let (world, loading) = (&*self.world, &mut self.loading);
+        let mut archetypes =
+            Archetypes::new(world, self.scratch).map_err(|short| loading.shortfall(asset, short))?;
+        let prototype = archetypes.get(loading, asset);
+        archetypes.draft.clear();
+        archetypes.draft.inherit(prototype, &loading.assets.table.stack);
+        archetypes.draft.components().for_each(|value| request_named(loading, value));
+        Ok(())
+    }
+}
+
+fn request_named(loading: &mut Loading<'_>, value: Erased<'_>) {
+    // A failure ends the load by itself.
+    Request::for_each_in(|each| value.ids(each), |request| loading.request(request).unwrap_or(()));
+}

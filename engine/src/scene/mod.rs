@@ -1,0 +1,15 @@
+//! Scenes: loading their files into the world, and the stack that they form.
+
+#![forbid(unsafe_code)]
+
+mod archetype;
+mod entities;
+mod file;
+mod loader;
+mod stack;
+mod survivors;
+
+pub(crate) use file::read_preload;
+pub(crate) use loader::Loader;
+pub use stack::Traveler;
+pub(crate) use stack::{Change, Destination, SceneStack};

@@ -1,0 +1,187 @@
+//! The stack of scenes, which changes only between ticks.
+//!
+//! A failed push changes nothing. A failed replace ends at the mark below the old scene.
+
+use super::Loader;
+use super::file::Look;
+use crate::assets::{AssetId, AssetKind, Assets, MAX_ID_BYTES, Marks, Name, Named, Origin, Path, SceneRef};
+use crate::json::{Failed, Position, suggest};
+use crate::memory::Arena;
+use crate::platform::clipped;
+use crate::world::{MAX_SCENES, Transform, With, World};
+use serde::{Deserialize, Serialize};
+
+/// Marks an entity that is moved to the entry point when a scene is entered at one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Traveler {}
+
+type Id = heapless::String<MAX_ID_BYTES>;
+
+/// A scene to enter. It holds copies of its text, since the scene that named it may be released first.
+#[derive(Clone, Debug)]
+pub(crate) struct Destination {
+    scene: SceneRef,
+    scene_id: Id,
+    entry: Name,
+    entry_text: Id,
+    file: Path,
+    position: Position,
+}
+
+impl Destination {
+    pub fn new(assets: &Assets, scene: Named<'_, SceneRef>, entry: Named<'_, Name>) -> Self {
+        let origin = assets.origin(scene.id).unwrap_or(Origin::GAME);
+        Self {
+            scene: scene.id,
+            scene_id: clipped(scene.text.or(assets.text(scene.id)).unwrap_or_default()),
+            entry: entry.id,
+            entry_text: clipped(entry.text.or(assets.text(entry.id)).unwrap_or_default()),
+            file: clipped(origin.file),
+            position: origin.position,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Change {
+    Push(Destination),
+    Replace(Destination),
+    /// Ends every scene and every persistent entity first.
+    Restart(Destination),
+    Pop,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Scene {
+    pub id: SceneRef,
+    pub entry: Name,
+    pub look: Look,
+    /// The heights before it was loaded.
+    below: Marks,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct SceneStack(heapless::Vec<Scene, MAX_SCENES>);
+
+impl SceneStack {
+    /// From the bottom.
+    pub fn scenes(&self) -> &[Scene] {
+        &self.0
+    }
+
+    /// Carries out `change`. `make_textures` runs for a new scene before the assets that it names are loaded.
+    pub fn apply(
+        &mut self,
+        change: &Change,
+        loader: &mut Loader<'_>,
+        frame: &mut Arena,
+        make_textures: &dyn Fn(SceneRef, &mut Assets),
+    ) -> Result<(), Failed> {
+        let result = match change {
+            Change::Push(destination) => {
+                self.enter(destination, loader.loading.assets.marks(), loader, make_textures)
+            }
+            Change::Replace(destination) => self
+                .leave(loader, frame)
+                .and_then(|below| self.enter(destination, below, loader, make_textures)),
+            Change::Restart(destination) => {
+                loader.world.all_entities().for_each(|entity| _ = loader.world.despawn(entity));
+                self.0.truncate(1);
+                loader.world.set_top(0);
+                self.leave(loader, frame)
+                    .and_then(|below| self.enter(destination, below, loader, make_textures))
+            }
+            Change::Pop => self.leave(loader, frame).map(drop),
+        };
+        loader.world.set_top(self.0.len().saturating_sub(1));
+        if !self.0.is_empty()
+            && (matches!(change, Change::Pop) || (result.is_err() && !matches!(change, Change::Push(_))))
+        {
+            // Persistent entities have come down a scene, and need their assets there.
+            loader.begin_again();
+            loader.request_reachable();
+            return loader.load_requested().and(result);
+        }
+        result
+    }
+
+    /// Ends the top scene. Its persistent entities stay, at its level.
+    fn leave(&mut self, loader: &mut Loader<'_>, frame: &mut Arena) -> Result<Marks, Failed> {
+        if let Some(scene) = self.0.pop() {
+            loader.world.clear_top();
+            loader.release(scene.below, frame)?;
+            return Ok(scene.below);
+        }
+        Ok(loader.loading.assets.marks())
+    }
+
+    fn enter(
+        &mut self,
+        to: &Destination,
+        below: Marks,
+        loader: &mut Loader<'_>,
+        make_textures: &dyn Fn(SceneRef, &mut Assets),
+    ) -> Result<(), Failed> {
+        if self.0.is_full() {
+            let message = format_args!(
+                "cannot push {:?}: the stack is at its limit of {MAX_SCENES} scenes",
+                to.scene_id
+            );
+            return Err(loader.loading.faults.report(&to.file, to.position, message));
+        }
+        let (marks, creation) = (loader.loading.assets.marks(), loader.world.next_creation());
+        loader.world.set_top(self.0.len());
+        match loader.load_scene(to, make_textures) {
+            Ok(look) => self.0.push(Scene { id: to.scene, entry: to.entry, look, below }).map_err(|_| Failed),
+            Err(Failed) => {
+                loader.world.unspawn_since(creation);
+                loader.loading.assets.rewind(marks);
+                Err(Failed)
+            }
+        }
+    }
+}
+
+impl Loader<'_> {
+    fn load_scene(
+        &mut self,
+        to: &Destination,
+        make_textures: &dyn Fn(SceneRef, &mut Assets),
+    ) -> Result<Look, Failed> {
+        let scene = AssetId { kind: AssetKind::Scene, hash: to.scene.hash() };
+        if !to.scene_id.is_empty() {
+            let origin = Origin { file: &to.file, position: to.position };
+            self.loading
+                .assets
+                .label(scene, &to.scene_id, origin)
+                .map_err(|short| self.loading.shortfall(scene, short))?;
+        }
+        let look = self.read_scene(scene);
+        self.scratch.reset();
+        make_textures(to.scene, self.loading.assets);
+        self.request_reachable();
+        let look = self.load_requested().and(look)?;
+        if !to.entry.is_none() {
+            self.arrive(to)?;
+        }
+        Ok(look)
+    }
+
+    fn arrive(&mut self, to: &Destination) -> Result<(), Failed> {
+        let world: &World = self.world;
+        let Some(position) = world.find(to.entry).and_then(|entry| world.position(entry)) else {
+            let mut names = world.query::<&Name>();
+            let nearest =
+                suggest(&to.entry_text, names.iter().filter_map(|&name| self.loading.assets.text(name)));
+            let message = format_args!(
+                "the scene {:?} has no entity named {:?} to enter at{nearest}",
+                to.scene_id, to.entry_text
+            );
+            return Err(self.loading.faults.report(&to.file, to.position, message));
+        };
+        for (transform, ()) in &mut world.query::<(&mut Transform, With<Traveler>)>() {
+            transform.position = position;
+        }
+        Ok(())
+    }
+}

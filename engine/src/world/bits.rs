@@ -1,0 +1,107 @@
+//! Sets of slots, one bit each.
+
+#![forbid(unsafe_code)]
+
+use crate::memory::{OutOfMemory, filled};
+use alloc::boxed::Box;
+use core::cell::Cell;
+
+#[derive(Default)]
+pub(super) struct Bits(pub Box<[Cell<u64>]>);
+
+impl Bits {
+    pub fn new(slots: usize) -> Result<Self, OutOfMemory> {
+        filled(slots.div_ceil(64), Cell::new(0)).map(Self)
+    }
+
+    pub fn bytes(slots: usize) -> usize {
+        slots.div_ceil(64) * 8
+    }
+
+    #[inline]
+    pub fn contains(&self, slot: usize) -> bool {
+        self.0[slot / 64].get() >> (slot % 64) & 1 == 1
+    }
+
+    #[inline]
+    pub fn insert(&self, slot: usize) {
+        self.0[slot / 64].update(|word| word | 1 << (slot % 64));
+    }
+
+    #[inline]
+    pub fn remove(&self, slot: usize) {
+        self.0[slot / 64].update(|word| word & !(1 << (slot % 64)));
+    }
+
+    /// The slots in the first `words` words. Each word is read when it is reached.
+    pub fn iter(&self, words: usize) -> impl Iterator<Item = usize> {
+        self.0[..words]
+            .iter()
+            .enumerate()
+            .flat_map(|(index, word)| ones(word.get()).map(move |bit| index * 64 + bit))
+    }
+}
+
+/// The places of a word's set bits, from the lowest.
+#[inline]
+pub(super) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
+    core::iter::from_fn(move || {
+        let bit = (word != 0).then(|| word.trailing_zeros() as usize)?;
+        word &= word - 1;
+        Some(bit)
+    })
+}
+
+/// Hands out the lowest free slot. That keeps entities packed, and makes the choice depend only on which are
+/// alive, so a restored game goes on exactly as the original did.
+pub(super) struct Slots {
+    pub taken: Bits,
+    /// One bit for each word of `taken` that is full.
+    full: Bits,
+    /// No word of `full` before this one has room.
+    first_open: Cell<usize>,
+    /// No word of `taken` from this one on has ever been used.
+    reach: Cell<usize>,
+}
+
+impl Slots {
+    pub fn new(slots: usize) -> Result<Self, OutOfMemory> {
+        Ok(Self {
+            taken: Bits::new(slots)?,
+            full: Bits::new(slots.div_ceil(64))?,
+            first_open: Cell::new(0),
+            reach: Cell::new(0),
+        })
+    }
+
+    /// The caller has checked that one is free.
+    #[inline]
+    pub fn take(&self) -> usize {
+        let mut group = self.first_open.get();
+        while self.full.0[group].get() == u64::MAX {
+            group += 1;
+        }
+        self.first_open.set(group);
+        let word = group * 64 + self.full.0[group].get().trailing_ones() as usize;
+        let slot = word * 64 + self.taken.0[word].get().trailing_ones() as usize;
+        self.taken.insert(slot);
+        if self.taken.0[word].get() == u64::MAX {
+            self.full.insert(word);
+        }
+        self.reach.update(|reach| reach.max(word + 1));
+        slot
+    }
+
+    #[inline]
+    pub fn release(&self, slot: usize) {
+        self.taken.remove(slot);
+        self.full.remove(slot / 64);
+        self.first_open.update(|group| group.min(slot / 4096));
+    }
+
+    /// How many words of a slot set can hold anything.
+    #[inline]
+    pub fn reach(&self) -> usize {
+        self.reach.get()
+    }
+}

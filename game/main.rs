@@ -1,3 +1,14 @@
-//! The `brimful` command.
+//! The `brimful` command: the engine's commands, with the sample games built in.
 
-fn main() {}
+use brimful_cli::{HeapGuard, Program};
+use include_dir::{Dir, include_dir};
+use std::process::ExitCode;
+
+#[global_allocator]
+static HEAP: HeapGuard = HeapGuard;
+
+static PLATFORMER: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/assets/platformer");
+
+fn main() -> ExitCode {
+    Program::new(|_| {}).built_in("platformer", &PLATFORMER, brimful_platformer::register).run()
+}

@@ -23,6 +23,7 @@ pub enum Status {
 pub struct Engine {
     pub(super) game: Game,
     pub(super) cx: Context,
+    pub(super) scene_changes: u64,
     failed_loads: u32,
 }
 
@@ -33,7 +34,7 @@ impl Engine {
         let cx = Context::new(config, &game.registry)
             .map_err(|error| faults.report(Config::FILE, Position::START, error))?;
         *cx.random() = Random::new(cx.config.seed);
-        Ok(Self { game, cx, failed_loads: 0 })
+        Ok(Self { game, cx, scene_changes: 0, failed_loads: 0 })
     }
 
     /// Loads the assets that sit below every scene, and then the first scene.
@@ -117,6 +118,11 @@ impl Engine {
     /// The id of the top scene, or nothing once the game has ended.
     pub fn scene_id(&self) -> &str {
         self.cx.assets.text(self.cx.scene()).unwrap_or_default()
+    }
+
+    /// How many scene changes have been tried, the first scene's load included.
+    pub fn scene_changes(&self) -> u64 {
+        self.scene_changes
     }
 
     /// How many scenes failed to load in play.

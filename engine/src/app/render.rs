@@ -1,14 +1,40 @@
 //! Builds a frame's draw list from the scenes that are shown.
 
 use super::{Context, Engine, Game, View, builtin};
+use crate::assets::Path;
+use crate::debug::Warnings;
 use crate::graphics::{self, Canvas, Space, Stage, Supplies};
-use crate::platform::{Color, DrawList, Screen};
+use crate::json::{Failed, Faults, Position};
+use crate::memory::Shortfall;
+use crate::platform::{Color, DrawList, Screen, clipped};
 use glam::Vec2;
 
 impl Engine {
     /// Builds the draw list and lends it to `present`. `blend` is how far the display is from the state before
     /// the last tick (0) to the state after it (1). Drawing never changes state.
     pub fn draw<R>(&mut self, blend: f32, present: impl FnOnce(&DrawList<'_>) -> R) -> R {
+        self.build_list(
+            blend,
+            |warnings, shortfall, activity| warnings.shortfall(shortfall, activity),
+            present,
+        )
+    }
+
+    /// Builds a draw list only to report, as faults of the top scene, what it falls short of.
+    pub fn check_frame(&mut self, faults: &Faults<'_>) -> Result<(), Failed> {
+        let file: Path = clipped(format_args!("scenes/{}.json", self.scene_id()));
+        let report = |_: &Warnings, shortfall: Shortfall, activity: &str| {
+            faults.report(&file, Position::START, shortfall.during(activity));
+        };
+        self.build_list(1.0, report, |_| faults.result())
+    }
+
+    fn build_list<R>(
+        &mut self,
+        blend: f32,
+        fell_short: impl Fn(&Warnings, Shortfall, &str),
+        present: impl FnOnce(&DrawList<'_>) -> R,
+    ) -> R {
         let Context {
             world, debug, config, assets, frame, scratch, glyphs, history, warnings, scenes, ..
         } = &mut self.cx;
@@ -41,10 +67,10 @@ impl Engine {
             match glyphs.end_list() {
                 Ok(true) => continue,
                 Ok(false) => {}
-                Err(shortfall) => warnings.shortfall(shortfall, "drawing one frame's text"),
+                Err(shortfall) => fell_short(warnings, shortfall, "drawing one frame's text"),
             }
             if let Err(shortfall) = fitted {
-                warnings.shortfall(shortfall, "building the draw list");
+                fell_short(warnings, shortfall, "building the draw list");
             }
             let Screen { width, height, .. } = config.screen;
             let background = background.premultiplied().with_alpha(255);

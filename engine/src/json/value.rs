@@ -247,7 +247,11 @@ impl<'de> Inside<'_, 'de> {
                 }
             }
             _ => {
-                return Err(document.unexpected(if self.close == b']' { "',' or ']'" } else { "',' or '}'" }));
+                return Err(document.unexpected(if self.close == b']' {
+                    "',' or ']'"
+                } else {
+                    "',' or '}'"
+                }));
             }
         }
         self.progress = Progress::BeforeValue;

@@ -1,1 +1,39 @@
-//! Brimful's commands, as a library for any game.
+//! Brimful's commands, as a library that any game's `main` calls.
+//!
+//! ```no_run
+//! # use brimful_engine::prelude::*;
+//! # fn turrets(_: &mut Context) {}
+//! fn main() -> std::process::ExitCode {
+//!     brimful_cli::run(|game| {
+//!         game.system(turrets);
+//!     })
+//! }
+//! ```
+
+#![forbid(unsafe_code)]
+
+mod budget;
+mod check;
+mod command;
+mod content;
+mod output;
+#[cfg(feature = "desktop")]
+mod parity;
+mod play;
+mod program;
+mod report;
+mod run;
+mod script;
+#[cfg(feature = "desktop")]
+mod window;
+
+pub use brimful_host::HeapGuard;
+pub use program::Program;
+
+use brimful_engine::Game;
+use std::process::ExitCode;
+
+/// Runs the command line for one game, whose code `register` adds.
+pub fn run(register: impl Fn(&mut Game) + 'static) -> ExitCode {
+    Program::new(register).run()
+}

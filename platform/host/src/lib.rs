@@ -1,6 +1,20 @@
 //! What Brimful needs from an operating system, short of a window: game folders, decoders, the headless
 //! target and the heap guard.
 
+mod atomic;
+mod console;
+mod files;
+mod headless;
+mod heap;
+mod logger;
+mod picture;
 mod software;
 
+pub use atomic::{AtomicFile, write_atomically};
+pub use console::{Console, FaultList, gather_faults};
+pub use files::GameFiles;
+pub use headless::Headless;
+pub use heap::{HeapGuard, heap_calls};
+pub use logger::log_to_stderr;
+pub use picture::{encode_png, hash_pixels};
 pub use software::SoftwareRenderer;

@@ -1,0 +1,86 @@
+//! A game that has been found but not booted, and the ways to boot it.
+
+use brimful_engine::Game;
+use brimful_engine::app::{Config, Engine};
+use brimful_engine::assets::AssetKind;
+use brimful_host::{FaultList, GameFiles, gather_faults};
+
+#[derive(Clone)]
+pub struct Content<'a> {
+    pub files: GameFiles,
+    pub config: Config,
+    pub register: &'a dyn Fn(&mut Game),
+}
+
+impl Content<'_> {
+    /// An engine with its memory reserved and nothing loaded.
+    pub fn reserve(&self) -> Result<Engine, FaultList> {
+        let mut game = Game::new();
+        (self.register)(&mut game);
+        gather_faults(|faults| Engine::new(self.config.clone(), game, faults))
+    }
+
+    /// An engine in its first scene.
+    pub fn start(&self) -> Result<Engine, FaultList> {
+        let mut engine = self.reserve()?;
+        gather_faults(|faults| engine.start(&mut self.files.clone(), faults))?;
+        Ok(engine)
+    }
+
+    /// Gives `job` a newly reserved engine, again and again with the budget raised, until nothing falls short or
+    /// nothing can be raised. The budget stays raised.
+    pub fn with_enough_memory<T>(
+        &mut self,
+        mut job: impl FnMut(&mut Engine, &mut GameFiles) -> T,
+    ) -> Result<T, FaultList> {
+        loop {
+            let mut engine = self.reserve()?;
+            let result = job(&mut engine, &mut self.files);
+            let budget = &mut self.config.budget;
+            for shortfall in engine.ledger().filter_map(|usage| usage.shortfall()) {
+                budget.set(shortfall.limit, shortfall.needed.max(shortfall.capacity * 4).max(64));
+            }
+            if *budget == engine.config().budget {
+                return Ok(result);
+            }
+        }
+    }
+
+    /// The id of every scene.
+    pub fn scenes(&self) -> Vec<String> {
+        let paths = self.files.paths(AssetKind::Scene.folder_and_endings().0);
+        paths.iter().filter_map(|path| AssetKind::Scene.id_of(path)).map(String::from).collect()
+    }
+
+    /// The path of every replay.
+    pub fn replays(&self) -> Vec<String> {
+        self.files.paths("replays").into_iter().filter(|path| path.ends_with(".replay")).collect()
+    }
+
+    /// Loads each scene by itself, draws it once, and shows it to `visit`. Gives the faults that were met.
+    pub fn visit_scenes(&self, mut visit: impl FnMut(&str, &mut Engine)) -> Result<(), FaultList> {
+        let (mut engine, mut files, mut found) = (self.reserve()?, self.files.clone(), Vec::new());
+        found.extend(gather_faults(|faults| engine.preload(&mut files, faults)).err());
+        let mut change =
+            |engine: &mut Engine| gather_faults(|faults| engine.change_scene(&mut files, faults));
+        for scene in self.scenes() {
+            engine.reset_peaks();
+            engine.context().restart(scene.as_str());
+            if let Err(faults) = change(&mut engine) {
+                found.push(faults);
+                continue;
+            }
+            found.extend(gather_faults(|faults| engine.check_frame(faults)).err());
+            visit(&scene, &mut engine);
+            engine.context().pop_scene();
+            found.extend(change(&mut engine).err());
+        }
+        if found.is_empty() { Ok(()) } else { Err(merge(found)) }
+    }
+}
+
+/// One list, in which a fault that several loads met stands once.
+pub fn merge(lists: impl IntoIterator<Item = FaultList>) -> FaultList {
+    let mut seen = std::collections::HashSet::new();
+    FaultList(lists.into_iter().flat_map(|list| list.0).filter(|line| seen.insert(line.clone())).collect())
+}

@@ -1,0 +1,98 @@
+//! `brimful play`.
+
+use crate::command::WrongUsage;
+use crate::content::Content;
+use crate::run::{self, Outcome, Pace};
+use crate::script::{self, Script};
+use crate::{Program, output, report};
+use anyhow::Result;
+use brimful_engine::app::Engine;
+use brimful_engine::platform::{Color, DrawList, Platform};
+use brimful_host::Headless;
+use std::path::PathBuf;
+
+#[derive(clap::Args, Default)]
+pub struct Arguments {
+    #[command(flatten)]
+    script: script::Arguments,
+    /// Where to play
+    #[arg(long, value_enum, default_value_t)]
+    target: Target,
+    /// Cover the display. F11 or Alt+Enter switches
+    #[arg(long)]
+    fullscreen: bool,
+    /// Save the last frame, at the game's resolution
+    #[arg(long, value_name = "FILE.png")]
+    screenshot: Option<PathBuf>,
+    /// Save the run's hashes and memory use
+    #[arg(long, value_name = "FILE.json")]
+    report: Option<PathBuf>,
+}
+
+#[derive(clap::ValueEnum, Clone, Copy, Default, PartialEq)]
+enum Target {
+    /// A window
+    #[cfg_attr(feature = "desktop", default)]
+    Desktop,
+    /// No window: every tick is drawn in software, as fast as it goes
+    #[cfg_attr(not(feature = "desktop"), default)]
+    Framebuffer,
+}
+
+pub fn run(program: &Program, arguments: &Arguments) -> Result<()> {
+    if arguments.target == Target::Framebuffer && !arguments.script.is_bounded() {
+        return Err(
+            WrongUsage("the framebuffer target needs --ticks or --replay, or it would never end").into()
+        );
+    }
+    let mut content = program.open(arguments.script.game.game.as_deref())?;
+    let replay = arguments.script.read_replay(&content)?;
+    let mut script = Script::new(&arguments.script, &replay, &mut content.config)?;
+    let mut engine = content.start()?;
+    let (outcome, pixels) = match arguments.target {
+        Target::Framebuffer => on_framebuffer(&content, &mut engine, &mut script)?,
+        #[cfg(feature = "desktop")]
+        Target::Desktop => in_window(&content, &mut engine, &mut script, arguments.fullscreen)?,
+        #[cfg(not(feature = "desktop"))]
+        Target::Desktop => return Err(crate::command::NO_DESKTOP.into()),
+    };
+
+    // One output that cannot be written must not cost the others.
+    let recorded = script.finish();
+    let width = content.config.screen.width;
+    let shot =
+        arguments.screenshot.as_ref().map_or(Ok(()), |path| output::save_picture(path, width, &pixels));
+    let reported =
+        arguments.report.as_ref().map_or(Ok(()), |path| report::save(path, &mut engine, outcome, &pixels));
+    recorded.and(shot).and(reported).and(run::verdict(&engine, arguments.script.is_bounded()))
+}
+
+fn on_framebuffer(
+    content: &Content<'_>,
+    engine: &mut Engine,
+    script: &mut Script<'_>,
+) -> Result<(Outcome, Vec<Color>)> {
+    let mut target = Headless::new(content.files.clone(), content.config.screen);
+    let outcome = run::play(engine, &mut target, script, Pace::EveryTick, present)?;
+    Ok((outcome, target.pixels().to_vec()))
+}
+
+#[cfg(feature = "desktop")]
+fn in_window(
+    content: &Content<'_>,
+    engine: &mut Engine,
+    script: &mut Script<'_>,
+    fullscreen: bool,
+) -> Result<(Outcome, Vec<Color>)> {
+    let mut desktop = crate::window::open(content, |options| options.fullscreen = fullscreen)?;
+    let outcome = run::play(engine, &mut desktop, script, Pace::RealTime, present)?;
+    let screen = content.config.screen;
+    let mut pixels = vec![Color::BLACK; usize::from(screen.width) * usize::from(screen.height)];
+    desktop.read_pixels(&mut pixels);
+    Ok((outcome, pixels))
+}
+
+fn present(platform: &mut impl Platform, list: &DrawList<'_>, _tick: u64) -> Result<()> {
+    platform.present(list);
+    Ok(())
+}

@@ -1,0 +1,51 @@
+//! The framebuffer target: no window, no devices, and a clock that moves one tick for each frame.
+
+use crate::{GameFiles, SoftwareRenderer};
+use brimful_engine::TICKS_PER_SECOND;
+use brimful_engine::platform::{Color, DrawList, Event, Files, Platform, Screen};
+use std::collections::VecDeque;
+use std::time::Duration;
+
+/// Draws every frame in full with the software rasteriser.
+pub struct Headless {
+    files: GameFiles,
+    renderer: SoftwareRenderer,
+    events: VecDeque<Event>,
+    frames: u32,
+}
+
+impl Headless {
+    /// Reserves a screen buffer.
+    pub fn new(files: GameFiles, screen: Screen) -> Self {
+        Self { files, renderer: SoftwareRenderer::new(screen), events: VecDeque::new(), frames: 0 }
+    }
+
+    /// Queues an event, as if from a device.
+    pub fn send(&mut self, event: Event) {
+        self.events.push_back(event);
+    }
+
+    /// The last frame, in rows from the top.
+    pub fn pixels(&self) -> &[Color] {
+        self.renderer.pixels()
+    }
+}
+
+impl Platform for Headless {
+    fn files(&mut self) -> &mut dyn Files {
+        &mut self.files
+    }
+
+    fn poll_event(&mut self) -> Option<Event> {
+        self.events.pop_front()
+    }
+
+    fn now(&mut self) -> Duration {
+        Duration::from_secs(self.frames.into()) / TICKS_PER_SECOND
+    }
+
+    fn present(&mut self, list: &DrawList<'_>) {
+        self.renderer.draw(list);
+        self.frames = self.frames.saturating_add(1);
+    }
+}

@@ -8,15 +8,21 @@
 
 extern crate alloc;
 
+pub mod ai;
 pub mod app;
 pub mod assets;
+pub mod audio;
 pub mod debug;
+pub mod effects;
 pub mod graphics;
 pub mod input;
 pub mod json;
 pub mod memory;
+pub mod physics;
 pub mod platform;
+pub mod save;
 mod scene;
+pub mod tiles;
 pub mod world;
 
 pub use prelude::*;
@@ -31,7 +37,8 @@ pub const TICK_SECONDS: f32 = 1.0 / TICKS_PER_SECOND as f32;
 pub mod prelude {
     pub use crate::app::{Context, Game, Textures, View};
     pub use crate::assets::{ArchetypeRef, ImageRef, Name, SceneRef};
-    pub use crate::graphics::{Align, Bounds, Camera, Canvas, Space, Sprite, Text, TextStyle};
+    pub use crate::graphics::text::{Align, Text, TextStyle};
+    pub use crate::graphics::{Bounds, Camera, Canvas, Space, Sprite};
     pub use crate::platform::{Blend, Color, Format};
     pub use crate::scene::Traveler;
     pub use crate::world::{Entity, Parent, Transform, With, Without};

@@ -1,10 +1,10 @@
 //! What a system is given: the world, and the engine's services around it.
 
-use super::builtin::Clock;
+use super::features::Clock;
 use super::{Config, Textures};
 use crate::assets::{ArchetypeRef, Assets, Named};
 use crate::debug::{DebugShapes, Warnings};
-use crate::graphics::{self, Camera, GlyphCache, Projection, Stage};
+use crate::graphics::text::GlyphCache;
 use crate::input::{Input, InputState};
 use crate::memory::{Arena, OutOfMemory, Region};
 use crate::scene::{Change, SceneStack};
@@ -97,31 +97,9 @@ impl Context {
             .get(&self.world, &self.assets.table.stack)
     }
 
-    /// Moves an entity with no sweep across the screen, and cuts any camera that follows it.
-    pub fn teleport(&self, entity: Entity, position: Vec2) {
-        if let Some(mut transform) = self.get_mut::<Transform>(entity) {
-            transform.position = position;
-        }
-        self.history.forget(entity);
-        self.query::<&mut Camera>()
-            .iter()
-            .filter(|camera| camera.target() == Some(entity))
-            .for_each(Camera::cut);
-    }
-
     /// The first player's input. [`Input::player`] gives the others'.
     pub fn input(&self) -> Input<'_> {
         Input::new(*self.state::<InputState>(), &self.config.bindings, &self.warnings)
-    }
-
-    /// The point of the world at the middle of the pixel under the pointer.
-    pub fn pointer_in_world(&self) -> Vec2 {
-        self.projection().to_world(self.input().pointer() + 0.5)
-    }
-
-    /// The camera's view as the last tick left it.
-    pub fn projection(&self) -> Projection {
-        graphics::projection(Stage { world: &self.world, history: &self.history, blend: 1.0 })
     }
 
     /// The screen's size in pixels.

@@ -1,6 +1,6 @@
 //! A booted game: its code and all of its memory.
 
-use super::builtin::Clock;
+use super::features::Clock;
 use super::{Config, Context, Game};
 use crate::assets::{AssetId, AssetKind, Loading, Origin, Request};
 use crate::input::{InputFrame, InputState};

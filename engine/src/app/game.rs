@@ -1,9 +1,9 @@
 //! What a game's code registers: its types, its systems and its draw functions.
 
-use super::{Context, View, builtin};
+use super::{Context, View, features};
 use crate::assets::{Assets, ImageRef, SceneRef, TextureError};
 use crate::debug::Warnings;
-use crate::graphics::Canvas;
+use crate::graphics::{Canvas, Stage};
 use crate::platform::Format;
 use crate::world::{Component, Registry};
 use alloc::boxed::Box;
@@ -29,6 +29,7 @@ pub(super) struct System {
 }
 
 type Run = Box<dyn Fn(&mut Context)>;
+type EntityPainter = fn(&mut Canvas<'_>, Stage<'_>);
 type Painter = Box<dyn Fn(&View<'_>, &mut Canvas<'_>)>;
 type TextureMaker = Box<dyn Fn(&mut Textures<'_>)>;
 
@@ -57,6 +58,8 @@ pub struct Game {
     pub(super) registry: Registry,
     pub(super) systems: Vec<System>,
     pub(super) scene_starters: Vec<Run>,
+    pub(super) scene_preparers: Vec<fn(&mut Context)>,
+    pub(super) entity_painters: Vec<EntityPainter>,
     pub(super) painters: Vec<Painter>,
     pub(super) texture_makers: Vec<TextureMaker>,
 }
@@ -68,10 +71,12 @@ impl Game {
             registry: Registry::new(),
             systems: Vec::new(),
             scene_starters: Vec::new(),
+            scene_preparers: Vec::new(),
+            entity_painters: Vec::new(),
             painters: Vec::new(),
             texture_makers: Vec::new(),
         };
-        builtin::register(&mut game);
+        features::register(&mut game);
         game
     }
 
@@ -121,6 +126,18 @@ impl Game {
     /// Calls `maker` whenever a scene is loaded. The scene's files can name the textures that it makes.
     pub fn textures(&mut self, maker: impl Fn(&mut Textures<'_>) + 'static) -> &mut Self {
         self.texture_makers.push(Box::new(maker));
+        self
+    }
+
+    /// Runs `prepare` whenever a scene comes to the top, after the game's starters, to make it ready to draw.
+    pub(super) fn prepare_scenes(&mut self, prepare: fn(&mut Context)) -> &mut Self {
+        self.scene_preparers.push(prepare);
+        self
+    }
+
+    /// Has `painter` draw one kind of entity in each scene that is shown.
+    pub(super) fn paint_entities(&mut self, painter: EntityPainter) -> &mut Self {
+        self.entity_painters.push(painter);
         self
     }
 

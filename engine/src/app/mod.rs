@@ -5,10 +5,10 @@
 
 #![forbid(unsafe_code)]
 
-mod builtin;
 mod config;
 mod context;
 mod engine;
+mod features;
 mod game;
 mod ledger;
 mod pacer;

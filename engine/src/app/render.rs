@@ -1,6 +1,6 @@
 //! Builds a frame's draw list from the scenes that are shown.
 
-use super::{Context, Engine, Game, View, builtin};
+use super::{Context, Engine, Game, View};
 use crate::assets::Path;
 use crate::debug::Warnings;
 use crate::graphics::{self, Canvas, Space, Stage, Supplies};
@@ -92,7 +92,7 @@ impl Engine {
 }
 
 fn paint_scene(game: &Game, view: &View<'_>, canvas: &mut Canvas<'_>) {
-    builtin::paint(canvas, view.stage);
+    game.entity_painters.iter().for_each(|painter| painter(canvas, view.stage));
     for painter in &game.painters {
         painter(view, canvas.space(Space::Screen).layer(i16::MAX));
     }

@@ -1,6 +1,6 @@
 //! Changing scenes: what a system asks for, and how the engine carries it out between ticks.
 
-use super::{Context, Engine, Textures, builtin};
+use super::{Context, Engine, Textures};
 use crate::assets::{Assets, Loading, Name, Named, SceneRef};
 use crate::graphics::Camera;
 use crate::json::{Failed, Faults};
@@ -79,7 +79,7 @@ impl Engine {
                 cx.despawn_orphans();
             }
         }
-        builtin::prepare_scene(cx);
+        game.scene_preparers.iter().for_each(|prepare| prepare(cx));
         cx.history.record(&mut cx.world);
         cx.debug.clear();
         result

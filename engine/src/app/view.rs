@@ -48,7 +48,7 @@ impl View<'_> {
 
     /// How many ticks have run.
     pub fn ticks(&self) -> u64 {
-        self.state::<super::builtin::Clock>().ticks
+        self.state::<super::features::Clock>().ticks
     }
 
     /// How far this frame is from the state before the last tick (0) to the state after it (1).

@@ -5,11 +5,18 @@
 
 #![forbid(unsafe_code)]
 
+pub mod animations;
+pub mod font;
 mod frame;
 mod id;
 mod image;
 mod loading;
+pub mod machine;
+pub mod map;
+mod material;
 mod queue;
+pub mod sheet;
+pub mod sound;
 
 pub use frame::{Frame, TextureError};
 pub(crate) use id::mix;

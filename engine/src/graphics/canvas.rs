@@ -1,7 +1,8 @@
 //! The surface that draw functions and the engine's own painters share.
 
 use super::quads::{Depth, Quads};
-use super::{GlyphCache, Projection, geometry};
+use super::text::GlyphCache;
+use super::{Projection, geometry};
 use crate::assets::Assets;
 use crate::debug::Warnings;
 use crate::memory::{Arena, Shortfall};

@@ -5,14 +5,17 @@
 
 #![forbid(unsafe_code)]
 
+pub mod animation;
 mod camera;
 mod canvas;
 mod geometry;
+pub(crate) mod map;
+pub mod particles;
 mod quads;
 mod shapes;
 mod sprite;
 mod stage;
-mod text;
+pub mod text;
 
 pub use camera::{Bounds, Camera, Projection, Tracking};
 pub(crate) use camera::{move_cameras, projection};
@@ -21,5 +24,3 @@ pub use canvas::{Canvas, Space};
 pub use sprite::Sprite;
 pub(crate) use sprite::paint_sprites;
 pub(crate) use stage::Stage;
-pub use text::{Align, Text, TextStyle};
-pub(crate) use text::{GlyphCache, paint_texts};

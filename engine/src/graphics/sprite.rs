@@ -1,7 +1,7 @@
 //! The `sprite` component, and how a frame is put on the screen.
 
 use super::{Canvas, Space, Stage};
-use crate::assets::{Assets, Frame, ImageRef, Named};
+use crate::assets::{Assets, Frame, ImageRef, MaterialRef, Named};
 use crate::platform::{Blend, Color};
 use crate::world::{Entity, Parent, Transform};
 use glam::{Affine2, Mat2, Vec2};
@@ -27,6 +27,8 @@ pub struct Sprite {
     pub layer: i16,
     /// Whether the position is in the world or on the screen.
     pub space: Space,
+    /// A look from `materials/`.
+    pub material: MaterialRef,
     /// Whether it is drawn at all.
     pub visible: bool,
 }
@@ -63,6 +65,7 @@ impl Default for Sprite {
             flip_y: false,
             layer: 0,
             space: Space::World,
+            material: MaterialRef::NONE,
             visible: true,
         }
     }

@@ -8,12 +8,14 @@ mod color;
 mod draw_list;
 mod event;
 mod files;
+mod storage;
 
 pub use color::{Color, ColorMatrix};
 pub use draw_list::{Blend, Coverage, DrawList, Filter, Format, Quad, ScreenBox, Source, Style, Texels};
 pub use event::{Event, Key, MAX_PADS, MouseButton, PadAxis, PadButton};
 pub(crate) use files::clipped;
 pub use files::{FileError, Files, MAX_PICTURE_SIDE, Picture};
+pub use storage::Storage;
 
 use core::time::Duration;
 use serde::{Deserialize, Serialize};
@@ -22,6 +24,9 @@ use serde::{Deserialize, Serialize};
 pub trait Platform {
     /// The game's content.
     fn files(&mut self) -> &mut dyn Files;
+
+    /// The player's own data.
+    fn storage(&mut self) -> &mut dyn Storage;
 
     /// The oldest input event not yet taken.
     fn poll_event(&mut self) -> Option<Event>;

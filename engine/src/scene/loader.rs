@@ -46,7 +46,16 @@ impl Loader<'_> {
         match asset.kind {
             AssetKind::Archetype => self.load_archetype(request),
             AssetKind::Image => self.loading.load_image(asset),
-            _ => self.loading.locate(asset).map(drop),
+            AssetKind::Machine => self.loading.load_machine(request, self.scratch),
+            AssetKind::Animations => self.loading.load_animations(request, self.scratch),
+            AssetKind::Material => self.loading.load_material(request, self.scratch),
+            AssetKind::Font => self.loading.load_font(request, self.scratch),
+            AssetKind::Sheet => self.loading.load_sheet(request, self.scratch),
+            AssetKind::Sound | AssetKind::Music => self.loading.load_sound(request, self.scratch),
+            AssetKind::Map => self.load_map(request),
+            AssetKind::Scene | AssetKind::Frame | AssetKind::Clip | AssetKind::Name => {
+                self.loading.locate(asset).map(drop)
+            }
         }
     }
 

@@ -6,6 +6,7 @@ mod archetype;
 mod entities;
 mod file;
 mod loader;
+mod map_objects;
 mod stack;
 mod survivors;
 

@@ -85,6 +85,9 @@ fn in_window(
     fullscreen: bool,
 ) -> Result<(Outcome, Vec<Color>)> {
     let mut desktop = crate::window::open(content, |options| options.fullscreen = fullscreen)?;
+    if script.is_a_persons() {
+        desktop.player_data = brimful_host::PlayerData::of_user(&content.config);
+    }
     let outcome = run::play(engine, &mut desktop, script, Pace::RealTime, present)?;
     let screen = content.config.screen;
     let mut pixels = vec![Color::BLACK; usize::from(screen.width) * usize::from(screen.height)];

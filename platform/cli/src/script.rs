@@ -94,6 +94,12 @@ impl<'a> Script<'a> {
         Ok(Self { ticks, player, recording: recording.transpose()? })
     }
 
+    /// Whether a person is playing for as long as they like. Only such a run touches their saves and bindings.
+    #[cfg(feature = "desktop")]
+    pub fn is_a_persons(&self) -> bool {
+        self.ticks.is_none() && matches!(self.player, Player::Person)
+    }
+
     pub fn next_frame(&mut self, controls: &mut Controls, config: &Config) -> InputFrame {
         let frame = match &mut self.player {
             Player::Person => controls.next_frame(),

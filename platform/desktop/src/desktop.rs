@@ -10,7 +10,8 @@ use crate::scaling::{self, Viewport};
 use crate::software::SoftwareWindow;
 use crate::window::{self, Renderer, Stage};
 use crate::{DesktopError, RendererChoice, WindowOptions};
-use brimful_engine::platform::{Color, DrawList, Event, Files, Platform, Screen};
+use brimful_engine::platform::{Color, DrawList, Event, Files, Platform, Screen, Storage};
+use brimful_host::PlayerData;
 use sdl2::event::{Event as SdlEvent, WindowEvent};
 use sdl2::video::FullscreenType;
 use sdl2::{EventPump, VideoSubsystem};
@@ -20,6 +21,8 @@ use std::time::{Duration, Instant};
 ///
 /// F11 and Alt+Enter toggle fullscreen, and do not reach the game.
 pub struct Desktop {
+    /// Starts empty.
+    pub player_data: PlayerData,
     files: Box<dyn Files>,
     screen: Screen,
     stack_bytes: [usize; 2],
@@ -49,6 +52,7 @@ impl Desktop {
         let events = video.sdl().event_pump().map_err(DesktopError::Window)?;
         let renderer = open_renderer(&video, &options)?;
         let mut desktop = Self {
+            player_data: PlayerData::default(),
             files,
             screen,
             stack_bytes: [options.sprite_bytes, options.text_bytes],
@@ -174,6 +178,10 @@ impl Desktop {
 impl Platform for Desktop {
     fn files(&mut self) -> &mut dyn Files {
         &mut *self.files
+    }
+
+    fn storage(&mut self) -> &mut dyn Storage {
+        &mut self.player_data
     }
 
     fn poll_event(&mut self) -> Option<Event> {

@@ -1,13 +1,15 @@
 //! The framebuffer target: no window, no devices, and a clock that moves one tick for each frame.
 
-use crate::{GameFiles, SoftwareRenderer};
+use crate::{GameFiles, PlayerData, SoftwareRenderer};
 use brimful_engine::TICKS_PER_SECOND;
-use brimful_engine::platform::{Color, DrawList, Event, Files, Platform, Screen};
+use brimful_engine::platform::{Color, DrawList, Event, Files, Platform, Screen, Storage};
 use std::collections::VecDeque;
 use std::time::Duration;
 
 /// Draws every frame in full with the software rasteriser.
 pub struct Headless {
+    /// Starts empty.
+    pub player_data: PlayerData,
     files: GameFiles,
     renderer: SoftwareRenderer,
     events: VecDeque<Event>,
@@ -17,7 +19,13 @@ pub struct Headless {
 impl Headless {
     /// Reserves a screen buffer.
     pub fn new(files: GameFiles, screen: Screen) -> Self {
-        Self { files, renderer: SoftwareRenderer::new(screen), events: VecDeque::new(), frames: 0 }
+        Self {
+            player_data: PlayerData::default(),
+            files,
+            renderer: SoftwareRenderer::new(screen),
+            events: VecDeque::new(),
+            frames: 0,
+        }
     }
 
     /// Queues an event, as if from a device.
@@ -34,6 +42,10 @@ impl Headless {
 impl Platform for Headless {
     fn files(&mut self) -> &mut dyn Files {
         &mut self.files
+    }
+
+    fn storage(&mut self) -> &mut dyn Storage {
+        &mut self.player_data
     }
 
     fn poll_event(&mut self) -> Option<Event> {

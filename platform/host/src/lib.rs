@@ -9,6 +9,7 @@ mod heap;
 mod logger;
 mod picture;
 mod software;
+mod storage;
 
 pub use atomic::{AtomicFile, write_atomically};
 pub use console::{Console, FaultList, gather_faults};
@@ -18,3 +19,4 @@ pub use heap::{HeapGuard, heap_calls};
 pub use logger::log_to_stderr;
 pub use picture::{encode_png, hash_pixels};
 pub use software::SoftwareRenderer;
+pub use storage::PlayerData;

@@ -1,0 +1,3 @@
+//! State machines and path finding.
+
+#![forbid(unsafe_code)]

@@ -1,0 +1,11 @@
+//! Loads materials.
+
+use super::{Loading, Request};
+use crate::json::Failed;
+use crate::memory::Arena;
+
+impl Loading<'_> {
+    pub(crate) fn load_material(&mut self, request: Request, _scratch: &mut Arena) -> Result<(), Failed> {
+        self.locate(request.asset).map(drop)
+    }
+}

@@ -1,0 +1,3 @@
+//! The mixer.
+
+#![forbid(unsafe_code)]

@@ -1,0 +1,3 @@
+//! Timers, tweens and menus.
+
+#![forbid(unsafe_code)]

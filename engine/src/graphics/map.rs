@@ -1,0 +1,1 @@
+//! Draws tile maps.

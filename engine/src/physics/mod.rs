@@ -1,0 +1,3 @@
+//! Bodies and colliders.
+
+#![forbid(unsafe_code)]

@@ -1,0 +1,3 @@
+//! Snapshots and saves.
+
+#![forbid(unsafe_code)]

@@ -3,5 +3,7 @@
 #![forbid(unsafe_code)]
 
 mod obstacle;
+mod terrain;
 
 pub use obstacle::Obstacle;
+pub use terrain::{Terrain, TileGrid};

@@ -14,6 +14,7 @@ mod loading;
 pub mod machine;
 pub mod map;
 mod material;
+mod paths;
 mod queue;
 pub mod sheet;
 pub mod sound;

@@ -1,9 +1,9 @@
 //! Builds a frame's draw list from the scenes that are shown.
 
 use super::{Context, Engine, Game, View};
-use crate::assets::Path;
+use crate::assets::{MaterialRef, Path};
 use crate::debug::Warnings;
-use crate::graphics::{self, Canvas, Space, Stage, Supplies};
+use crate::graphics::{self, Canvas, Looks, Matrices, Space, Stage, Supplies};
 use crate::json::{Failed, Faults, Position};
 use crate::memory::Shortfall;
 use crate::platform::{Color, DrawList, Screen, clipped};
@@ -39,6 +39,11 @@ impl Engine {
             world, debug, config, assets, frame, scratch, glyphs, history, warnings, scenes, ..
         } = &mut self.cx;
         let changed_sprites = assets.sprites.take_changed();
+        let (looks, mut matrices) = (world.state::<Looks>(), Matrices::default());
+        let grade = looks
+            .grade
+            .or_else(|| looks.material(assets, scenes.grade()))
+            .and_then(|grade| grade.color_matrix());
         let scenes = scenes.scenes();
         let lowest = scenes.iter().rposition(|scene| !scene.look.show_below).unwrap_or(0);
         let background = scenes.get(lowest).and_then(|scene| scene.look.background).unwrap_or(Color::BLACK);
@@ -46,8 +51,18 @@ impl Engine {
             frame.reset();
             scratch.reset();
             glyphs.begin_list();
-            let mut canvas =
-                Canvas::new(Supplies { screen: config.screen, assets, glyphs, scratch, warnings }, frame);
+            let mut canvas = Canvas::new(
+                Supplies {
+                    screen: config.screen,
+                    assets,
+                    glyphs,
+                    looks: &looks,
+                    matrices: &mut matrices,
+                    scratch,
+                    warnings,
+                },
+                frame,
+            );
             for (level, scene) in scenes.iter().enumerate().skip(lowest) {
                 // Only the top scene is moving.
                 let stage =
@@ -62,7 +77,7 @@ impl Engine {
             }
             canvas.space(Space::World).layer(i16::MAX);
             debug.iter().for_each(|(outline, color)| canvas.outline(outline, color));
-            let (quads, fitted, glyphs) = canvas.finish();
+            let (quads, fitted, Supplies { glyphs, matrices, .. }) = canvas.finish();
 
             match glyphs.end_list() {
                 Ok(true) => continue,
@@ -82,8 +97,8 @@ impl Engine {
                 height,
                 background,
                 quads,
-                matrices: &[],
-                grade: None,
+                matrices: &matrices.0,
+                grade,
                 sprites,
                 text,
             });
@@ -95,5 +110,6 @@ fn paint_scene(game: &Game, view: &View<'_>, canvas: &mut Canvas<'_>) {
     game.entity_painters.iter().for_each(|painter| painter(canvas, view.stage));
     for painter in &game.painters {
         painter(view, canvas.space(Space::Screen).layer(i16::MAX));
+        canvas.material(MaterialRef::NONE);
     }
 }

@@ -1,11 +1,115 @@
-//! Loads materials.
+//! Materials: named looks, from `materials/ID.json` or from code.
 
-use super::{Loading, Request};
-use crate::json::Failed;
-use crate::memory::Arena;
+use super::{Assets, Loading, MaterialRef, Request};
+use crate::json::{Document, Failed};
+use crate::memory::{Arena, Record};
+use crate::platform::{Blend, Color, ColorMatrix, Filter};
+use bytemuck::{Pod, Zeroable};
+use glam::{Mat3, Vec3};
+use serde::{Deserialize, Serialize};
+
+/// How much red, green and blue add to brightness (ITU-R BT.709).
+const LUMA: Vec3 = Vec3::new(0.2126, 0.7152, 0.0722);
+
+/// How a sprite is sampled, coloured and blended. Its colour fields apply in the order listed.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Material {
+    /// How texels are sampled.
+    pub filter: Filter,
+    /// How it combines with what is behind. Anything but `normal` takes the place of the sprite's own.
+    pub blend: Blend,
+    /// Rows for red, green and blue, each with weights for red, green and blue, then an offset from -1 to 1.
+    pub matrix: [[f32; 4]; 3],
+    /// Turns the colours round the colour wheel, in degrees: 120 takes red to green.
+    pub hue: f32,
+    /// How much colour is taken out, from 0 to 1.
+    pub gray: f32,
+    /// Mixes in this colour, by as much as its alpha: a flash on a sprite, or a fade on the screen.
+    pub flash: Color,
+}
+
+impl Material {
+    /// Changes nothing.
+    pub const PLAIN: Self = Self {
+        filter: Filter::Nearest,
+        blend: Blend::Normal,
+        matrix: [[1.0, 0.0, 0.0, 0.0], [0.0, 1.0, 0.0, 0.0], [0.0, 0.0, 1.0, 0.0]],
+        hue: 0.0,
+        gray: 0.0,
+        flash: Color::CLEAR,
+    };
+
+    /// Mixes in `color`, by `amount` from 0 to 1.
+    pub fn flash(color: Color, amount: f32) -> Self {
+        Self { flash: color.with_alpha((amount * 255.0 + 0.5) as u8), ..Self::PLAIN }
+    }
+
+    /// All the colour fields as one matrix, unless together they change nothing.
+    pub(crate) fn color_matrix(&self) -> Option<ColorMatrix> {
+        let turn = Mat3::from_axis_angle(Vec3::ONE.normalize(), self.hue.to_radians());
+        let (gray, flash) = (self.gray.clamp(0.0, 1.0), f32::from(self.flash.a) / 255.0);
+        let drain = Mat3::IDENTITY * (1.0 - gray) + Mat3::from_cols(LUMA, LUMA, LUMA).transpose() * gray;
+        let after = drain * turn * (1.0 - flash);
+        let mut columns: [Vec3; 4] =
+            core::array::from_fn(|column| after * Vec3::from_array(self.matrix.map(|row| row[column])));
+        columns[3] +=
+            Vec3::from_array([self.flash.r, self.flash.g, self.flash.b].map(f32::from)) / 255.0 * flash;
+        let matrix = ColorMatrix(core::array::from_fn(|row| {
+            columns.map(|column| libm::roundf(column[row] * 256.0) as i16)
+        }));
+        (matrix != ColorMatrix::IDENTITY).then_some(matrix)
+    }
+}
+
+impl Default for Material {
+    fn default() -> Self {
+        Self::PLAIN
+    }
+}
+
+/// A material as the scene region holds it.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Stored {
+    matrix: [[f32; 4]; 3],
+    hue: f32,
+    gray: f32,
+    flash: Color,
+    filter: u16,
+    blend: u16,
+}
+
+impl Record for Stored {
+    const TAG: [u8; 4] = *b"matl";
+}
+
+impl Assets {
+    /// A material as its file gives it.
+    pub fn material(&self, material: MaterialRef) -> Option<Material> {
+        let &Stored { matrix, hue, gray, flash, filter, blend } = self.table.get(material.hash())?;
+        let filter = [Filter::Nearest, Filter::Bilinear][usize::from(filter)];
+        Some(Material {
+            filter,
+            blend: [Blend::Normal, Blend::Add, Blend::Multiply][usize::from(blend)],
+            matrix,
+            hue,
+            gray,
+            flash,
+        })
+    }
+}
 
 impl Loading<'_> {
-    pub(crate) fn load_material(&mut self, request: Request, _scratch: &mut Arena) -> Result<(), Failed> {
-        self.locate(request.asset).map(drop)
+    pub(crate) fn load_material(
+        &mut self,
+        Request { asset, .. }: Request,
+        scratch: &mut Arena,
+    ) -> Result<(), Failed> {
+        let path = self.locate(asset)?;
+        let document = Document::new(&path, self.read(asset, &path, scratch)?, scratch, self.faults)?;
+        let Material { filter, blend, matrix, hue, gray, flash } = document.read(|top| top.read())?;
+        let stored = Stored { matrix, hue, gray, flash, filter: filter as u16, blend: blend as u16 };
+        self.assets.table.insert(asset.hash, stored).map(drop).map_err(|short| self.shortfall(asset, short))
     }
 }

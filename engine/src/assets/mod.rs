@@ -26,6 +26,7 @@ pub use id::{
     MapRef, MaterialRef, MusicRef, Name, Named, SceneRef, SheetRef, SoundRef,
 };
 pub(crate) use loading::{Loading, Origin, Path};
+pub use material::Material;
 pub use queue::Owner;
 pub(crate) use queue::{Request, Requests};
 

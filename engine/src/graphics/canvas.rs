@@ -1,5 +1,6 @@
 //! The surface that draw functions and the engine's own painters share.
 
+use super::material::{Finish, Looks, Matrices, RecentFinishes};
 use super::quads::{Depth, Quads};
 use super::text::GlyphCache;
 use super::{Projection, geometry};
@@ -28,6 +29,8 @@ pub(crate) struct Supplies<'a> {
     pub screen: Screen,
     pub assets: &'a Assets,
     pub glyphs: &'a mut GlyphCache,
+    pub looks: &'a Looks,
+    pub matrices: &'a mut Matrices,
     pub scratch: &'a Arena,
     pub warnings: &'a Warnings,
 }
@@ -43,6 +46,8 @@ pub struct Canvas<'a> {
     camera: Projection,
     /// That of the present space.
     pub(super) projection: Projection,
+    pub(super) finish: Finish,
+    pub(super) recent_finishes: RecentFinishes,
 }
 
 impl<'a> Canvas<'a> {
@@ -56,6 +61,8 @@ impl<'a> Canvas<'a> {
             depth,
             camera: Projection::SCREEN,
             projection: Projection::SCREEN,
+            finish: Finish::default(),
+            recent_finishes: RecentFinishes::default(),
         }
     }
 
@@ -67,9 +74,9 @@ impl<'a> Canvas<'a> {
     }
 
     /// The quads that fitted, back to front, and whether all did.
-    pub(crate) fn finish(self) -> (&'a [Quad], Result<(), Shortfall>, &'a mut GlyphCache) {
+    pub(crate) fn finish(self) -> (&'a [Quad], Result<(), Shortfall>, Supplies<'a>) {
         let (quads, fitted) = self.quads.finish();
-        (quads, fitted, self.supplies.glyphs)
+        (quads, fitted, self.supplies)
     }
 
     /// The screen's size in pixels.
@@ -130,6 +137,9 @@ impl<'a> Canvas<'a> {
 
     #[inline]
     pub(super) fn push(&mut self, quad: Quad) {
-        self.quads.push(quad, self.depth);
+        self.quads.push(
+            Quad { style: self.finish.apply(quad.style), matrix: self.finish.matrix, ..quad },
+            self.depth,
+        );
     }
 }

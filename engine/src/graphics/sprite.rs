@@ -94,7 +94,9 @@ impl Canvas<'_> {
     fn placed_sprite(&mut self, sprite: &Sprite, placement: Affine2) {
         match sprite.frame(self.supplies.assets) {
             _ if !sprite.visible => {}
-            Some(frame) => self.frame(frame, sprite, placement),
+            Some(frame) => {
+                self.with_material(sprite.material, |canvas| canvas.frame(frame, sprite, placement))
+            }
             None => self.warn_not_loaded(sprite.image.into()),
         }
     }

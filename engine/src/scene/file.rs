@@ -2,7 +2,7 @@
 
 use super::Loader;
 use super::entities::Spawner;
-use crate::assets::{AssetId, AssetKind, Request};
+use crate::assets::{AssetId, AssetKind, MaterialRef, Request};
 use crate::json::{Document, Failed, Value};
 use crate::platform::Color;
 
@@ -15,6 +15,8 @@ pub(crate) struct Look {
     /// Black unless it is given, or clear if the scenes below are shown.
     pub background: Option<Color>,
     pub show_below: bool,
+    /// Applied to the whole screen.
+    pub grade: MaterialRef,
     pub y_sorted_layers: heapless::Vec<i16, MAX_Y_SORTED>,
 }
 
@@ -32,6 +34,13 @@ impl Loader<'_> {
             top.object(|key, value| match key.text {
                 "background" => value.read().map(|color| look.background = Some(color)),
                 "show_below" => value.read().map(|show| look.show_below = show),
+                "grade" => {
+                    let offset = value.offset();
+                    let id = value.string()?;
+                    look.grade = MaterialRef::new(id);
+                    let asset = loading.note_id(&document, AssetKind::Material, id, offset)?;
+                    loading.request(Request::whole(asset))
+                }
                 "y_sort" => value.array(|layer| {
                     let offset = layer.offset();
                     let too_many = |_| {
@@ -45,9 +54,10 @@ impl Loader<'_> {
                     loading.request(Request::whole(asset))
                 }),
                 "entities" => value.array(|entity| spawner.spawn(loading, entity)),
-                _ => {
-                    Err(value.unknown_key(key, ["background", "entities", "preload", "show_below", "y_sort"]))
-                }
+                _ => Err(value.unknown_key(
+                    key,
+                    ["background", "entities", "grade", "preload", "show_below", "y_sort"],
+                )),
             })
         });
         let linked = if document.stopped() { Err(Failed) } else { spawner.link(loading, &document) };

@@ -43,6 +43,10 @@ impl Loader<'_> {
 
     fn load(&mut self, request: Request) -> Result<(), Failed> {
         let Request { asset, .. } = request;
+        // An id that no file wrote, and that has no file, is for something that code makes.
+        if self.loading.assets.text(asset).is_none() && self.loading.find(asset)?.is_none() {
+            return Ok(());
+        }
         match asset.kind {
             AssetKind::Archetype => self.load_archetype(request),
             AssetKind::Image => self.loading.load_image(asset),

@@ -4,7 +4,9 @@
 
 use super::Loader;
 use super::file::Look;
-use crate::assets::{AssetId, AssetKind, Assets, MAX_ID_BYTES, Marks, Name, Named, Origin, Path, SceneRef};
+use crate::assets::{
+    AssetId, AssetKind, Assets, MAX_ID_BYTES, Marks, MaterialRef, Name, Named, Origin, Path, SceneRef,
+};
 use crate::json::{Failed, Position, suggest};
 use crate::memory::Arena;
 use crate::platform::clipped;
@@ -67,6 +69,12 @@ impl SceneStack {
     /// From the bottom.
     pub fn scenes(&self) -> &[Scene] {
         &self.0
+    }
+
+    /// The grade of the highest scene that is shown and has one.
+    pub fn grade(&self) -> MaterialRef {
+        let deciding = self.0.iter().rfind(|scene| !scene.look.grade.is_none() || !scene.look.show_below);
+        deciding.map_or(MaterialRef::NONE, |scene| scene.look.grade)
     }
 
     /// Carries out `change`. `make_textures` runs for a new scene before the assets that it names are loaded.

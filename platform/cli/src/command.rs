@@ -1,6 +1,6 @@
 //! The command line, and what each outcome exits with.
 
-use crate::{Program, budget, check, play, script};
+use crate::{Program, budget, check, play, script, view};
 use clap::{Parser, Subcommand};
 use std::io::Write;
 use std::path::PathBuf;
@@ -31,6 +31,8 @@ enum Command {
     Budget(budget::Arguments),
     /// Load every file and scene, and list every fault
     Check(GameArgument),
+    /// Show a picture, sheet, map, font or sound, with no game around it
+    View(view::Arguments),
 }
 
 #[derive(clap::Args, Default)]
@@ -62,6 +64,7 @@ pub fn run(program: &Program) -> ExitCode {
         Command::Parity { script, diff } => crate::parity::run(program, &script, diff.as_deref()),
         #[cfg(not(feature = "desktop"))]
         Command::Parity { .. } => Err(NO_DESKTOP.into()),
+        Command::View(arguments) => view::run(&arguments),
         Command::Budget(arguments) => budget::run(program, &arguments),
         Command::Check(GameArgument { game }) => check::run(program, game.as_deref()),
     };

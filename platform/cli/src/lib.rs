@@ -24,6 +24,7 @@ mod program;
 mod report;
 mod run;
 mod script;
+mod view;
 #[cfg(feature = "desktop")]
 mod window;
 

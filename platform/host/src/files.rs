@@ -11,14 +11,26 @@ use std::sync::Arc;
 
 /// A game's files. Nothing outside its folder is ever read, and letter case matters on every system.
 #[derive(Clone, Debug)]
-pub struct GameFiles(Place);
-
-#[derive(Clone, Debug)]
-enum Place {
-    /// With every link resolved.
-    Folder(PathBuf),
-    Memory(Arc<BTreeMap<String, Cow<'static, [u8]>>>),
+pub struct GameFiles {
+    /// These hide any on disk with the same path.
+    memory: Arc<BTreeMap<String, Cow<'static, [u8]>>>,
+    disk: Option<Disk>,
 }
+
+/// Its paths have every link resolved.
+#[derive(Clone, Debug)]
+enum Disk {
+    Folder(PathBuf),
+    /// One file, which is at `path` in the game, and whatever it refers to. `base` stands in for its asset folder.
+    Around {
+        file: PathBuf,
+        path: String,
+        base: PathBuf,
+    },
+}
+
+/// How long a path [`GameFiles::around`] makes, at most, out of the folders above a file.
+const MAX_AROUND_BYTES: usize = 200;
 
 pub(crate) trait Stream: BufRead + Seek {}
 
@@ -27,41 +39,61 @@ impl<T: BufRead + Seek> Stream for T {}
 impl GameFiles {
     /// The files in a folder.
     pub fn folder(root: &Path) -> io::Result<Self> {
-        root.canonicalize().map(|root| Self(Place::Folder(root)))
+        root.canonicalize().map(|root| Self { memory: Arc::default(), disk: Some(Disk::Folder(root)) })
     }
 
     /// Files by their paths, as a program embeds them or a test makes them. Of two with one path, the later wins.
     pub fn in_memory<B: Into<Cow<'static, [u8]>>>(files: impl IntoIterator<Item = (String, B)>) -> Self {
-        Self(Place::Memory(Arc::new(files.into_iter().map(|(path, bytes)| (path, bytes.into())).collect())))
+        Self { memory: Arc::default(), disk: None }.with_overlay(files)
+    }
+
+    /// A file that belongs to no game, as an asset in `folder` with `ending`, and its path there. The folders
+    /// above it come too, so that the paths written in it can be followed through `..`.
+    pub fn around(file: &Path, folder: &str, ending: &str) -> io::Result<(Self, String)> {
+        let file = std::path::absolute(file)?;
+        let file = file.parent().unwrap_or(&file).canonicalize()?.join(file.file_name().unwrap_or_default());
+        let plain = |name: &str| name.len() <= MAX_AROUND_BYTES && !name.contains([':', '\\']);
+        let inside = |base: &Path| {
+            with_slashes(&file.strip_prefix(base).ok()?.with_extension("")).filter(|id| plain(id))
+        };
+        let highest = file.ancestors().skip(1).map_while(|base| Some((base, inside(base)?))).last();
+        let (base, id) = highest.unwrap_or((file.parent().unwrap_or(&file), "file".into()));
+        let path = format!("{folder}/{id}{ending}");
+        let disk = Disk::Around { base: base.into(), path: path.clone(), file };
+        Ok((Self { memory: Arc::default(), disk: Some(disk) }, path))
+    }
+
+    /// The same files, with some added or hidden by these in memory.
+    pub fn with_overlay<B: Into<Cow<'static, [u8]>>>(
+        &self,
+        files: impl IntoIterator<Item = (String, B)>,
+    ) -> Self {
+        let mut overlaid = self.clone();
+        Arc::make_mut(&mut overlaid.memory)
+            .extend(files.into_iter().map(|(path, bytes)| (path, bytes.into())));
+        overlaid
     }
 
     /// The folder, if the files are in one.
     pub fn root(&self) -> Option<&Path> {
-        match &self.0 {
-            Place::Folder(root) => Some(root),
-            Place::Memory(_) => None,
-        }
+        if let Some(Disk::Folder(root)) = &self.disk { Some(root) } else { None }
     }
 
     /// The path of every file in or below `folder`, in sorted order. Hidden files are left out.
     pub fn paths(&self, folder: &str) -> Vec<String> {
-        match &self.0 {
-            Place::Memory(files) => {
-                files.keys().filter(|path| Path::new(path).starts_with(folder)).cloned().collect()
-            }
-            Place::Folder(root) => {
-                let shown = |entry: &walkdir::DirEntry| {
-                    entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
-                };
-                let entries =
-                    walkdir::WalkDir::new(root.join(folder)).into_iter().filter_entry(shown).flatten();
-                let files = entries.filter(|entry| !entry.file_type().is_dir());
-                let mut paths: Vec<_> =
-                    files.filter_map(|file| with_slashes(file.path().strip_prefix(root).ok()?)).collect();
-                paths.sort();
-                paths
-            }
+        let mut paths: Vec<_> =
+            self.memory.keys().filter(|path| Path::new(path).starts_with(folder)).cloned().collect();
+        if let Some(root) = self.root() {
+            let shown = |entry: &walkdir::DirEntry| {
+                entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+            };
+            let entries = walkdir::WalkDir::new(root.join(folder)).into_iter().filter_entry(shown).flatten();
+            let files = entries.filter(|entry| !entry.file_type().is_dir());
+            paths.extend(files.filter_map(|file| with_slashes(file.path().strip_prefix(root).ok()?)));
         }
+        paths.sort();
+        paths.dedup();
+        paths
     }
 
     /// All of a file.
@@ -72,12 +104,20 @@ impl GameFiles {
     }
 
     pub(crate) fn open(&self, path: &str) -> Result<Box<dyn Stream + '_>, FileError> {
-        match &self.0 {
-            Place::Memory(files) => Ok(Box::new(Cursor::new(&**files.get(path).ok_or(FileError::NotFound)?))),
-            Place::Folder(root) => {
-                Ok(Box::new(BufReader::new(File::open(resolve(root, path)?).map_err(file_error)?)))
+        let real = match (self.memory.get(path), &self.disk) {
+            (Some(bytes), _) => return Ok(Box::new(Cursor::new(&**bytes))),
+            (None, Some(Disk::Folder(root))) => resolve(root, path)?,
+            (None, Some(Disk::Around { file, path: own, .. })) if own == path => file.clone(),
+            (None, Some(Disk::Around { path: own, base, .. })) => {
+                let inside = path.split_once('/').filter(|(folder, _)| Path::new(own).starts_with(folder));
+                inside
+                    .map(|(_, inside)| base.join(inside))
+                    .filter(|real| real.is_file())
+                    .ok_or(FileError::NotFound)?
             }
-        }
+            (None, None) => return Err(FileError::NotFound),
+        };
+        Ok(Box::new(BufReader::new(File::open(real).map_err(file_error)?)))
     }
 }
 

@@ -1,5 +1,59 @@
-//! How a game reaches materials and the screen's grade.
+//! How a game reaches materials and the screen's grade. What it sets is state, and outlives scenes.
 
-use crate::app::Game;
+use crate::app::{Context, Game};
+use crate::assets::{Material, MaterialRef};
+use crate::graphics::{Looks, MAX_SET_MATERIALS};
+use crate::platform::Color;
 
-pub(super) fn register(_: &mut Game) {}
+pub(super) fn register(game: &mut Game) {
+    game.state::<Looks>("looks");
+}
+
+impl Context {
+    /// A material as code last set it, or else as its file gives it.
+    pub fn material(&self, id: impl Into<MaterialRef>) -> Option<Material> {
+        self.state::<Looks>().material(&self.assets, id.into())
+    }
+
+    /// Makes a material, or changes one for every sprite that uses it. It says whether there was room: at most
+    /// [`MAX_SET_MATERIALS`] can be set at once.
+    pub fn set_material(&self, id: impl Into<MaterialRef>, material: Material) -> bool {
+        let id = id.into();
+        self.reset_material(id);
+        let set = self
+            .state_mut::<Looks>()
+            .set
+            .iter_mut()
+            .find(|slot| slot.is_none())
+            .map(|slot| *slot = Some((id.hash(), material)));
+        if set.is_none() {
+            self.warnings.once("set_material", |f| {
+                write!(f, "code has set more than the limit of {MAX_SET_MATERIALS} materials")
+            });
+        }
+        set.is_some()
+    }
+
+    /// Undoes [`Context::set_material`].
+    pub fn reset_material(&self, id: impl Into<MaterialRef>) {
+        let id = id.into();
+        self.state_mut::<Looks>()
+            .set
+            .iter_mut()
+            .for_each(|slot| _ = slot.take_if(|(hash, _)| *hash == id.hash()));
+    }
+
+    /// Applies a material's colour fields to the whole screen, in place of the scene's own `grade`. `None`
+    /// goes back to that.
+    pub fn set_grade(&self, grade: Option<Material>) {
+        self.state_mut::<Looks>().grade = grade;
+    }
+
+    /// Fades the whole screen towards `color`, by `amount` from 0 to 1, on top of the scene's own `grade`.
+    pub fn fade(&self, color: Color, amount: f32) {
+        let base = self.material(self.scenes.grade()).unwrap_or_default();
+        self.set_grade(
+            (amount > 0.0).then(|| Material { flash: Material::flash(color, amount).flash, ..base }),
+        );
+    }
+}

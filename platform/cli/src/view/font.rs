@@ -1,0 +1,3 @@
+//! Views a font.
+
+pub(super) use super::picture::VIEWER;

@@ -1,0 +1,3 @@
+//! Views a map.
+
+pub(super) use super::picture::VIEWER;

@@ -1,0 +1,3 @@
+//! Views a sheet.
+
+pub(super) use super::picture::VIEWER;

@@ -1,0 +1,3 @@
+//! Views a sound.
+
+pub(super) use super::picture::VIEWER;

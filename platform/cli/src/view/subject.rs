@@ -75,7 +75,11 @@ impl<'a> Subject<'a> {
         use brimful_engine::platform::Platform;
 
         let register = |game: &mut Game| {
-            register(game.system(|cx| cx.input().pressed("quit").then(|| cx.quit()).unwrap_or(())))
+            register(game.system(|cx| {
+                if cx.input().pressed("quit") {
+                    cx.quit();
+                }
+            }));
         };
         let mut content = self.content(WINDOW, scene, &register)?;
         self.fitted(&mut content, &mut |_, _| ())?;

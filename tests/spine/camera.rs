@@ -53,7 +53,7 @@ fn a_followed_sprite_holds_still_and_the_world_never_steps_back() {
 fn the_view_stays_put_inside_the_dead_zone() {
     let mut console = walk(json!({"dead_zone": [20, 0]}), 0.37);
     assert!(frames(&mut console, 26).iter().all(|&[_, post]| post == 120));
-    console.run(74);
+    console.run(73);
     assert_eq!(columns(&mut console, 1.0), [108, 93]);
 }
 

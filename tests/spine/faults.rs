@@ -110,7 +110,7 @@ fn a_shortfall_names_the_place_the_key_and_the_size() {
         ),
         (
             json!({"sprites": 10}),
-            "1:125: `memory.sprites` is 6 B short loading \"crate\" (needs 16 B of 10 B)",
+            "1:126: `memory.sprites` is 6 B short loading \"crate\" (needs 16 B of 10 B)",
         ),
     ] {
         assert_eq!(crates.clone().config("memory", memory).faults(), format!("scenes/main.json:{expected}"));

@@ -43,7 +43,7 @@ impl Canvas<'_> {
     /// Draws the edge of a circle, one pixel wide.
     pub fn circle_outline(&mut self, center: Vec2, radius: f32, color: Color) {
         // Enough sides to stay within half a pixel of the true edge.
-        let sides = (libm::sqrtf(radius * self.projection.zoom) as u32 + 1).clamp(2, 32) * 4;
+        let sides = ((libm::sqrtf(radius * self.projection.zoom) + 1.0) as u32).clamp(2, 32) * 4;
         let corner =
             |index: u32| center + Vec2::from_angle(TAU * (index % sides) as f32 / sides as f32) * radius;
         (0..sides).for_each(|index| self.line(corner(index), corner(index + 1), color));

@@ -9,7 +9,6 @@ use serde::de::{self, Expected, Unexpected};
 pub(super) enum Error {
     /// Already given to the listener.
     Reported,
-    MissingKey(&'static str),
     Message(heapless::String<120, u8>),
 }
 
@@ -23,7 +22,6 @@ impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Reported => Ok(()),
-            Self::MissingKey(key) => write!(f, "the key {key:?} is missing"),
             Self::Message(message) => f.write_str(message),
         }
     }
@@ -73,7 +71,7 @@ impl de::Error for Error {
     }
 
     fn missing_field(key: &'static str) -> Self {
-        Self::MissingKey(key)
+        Self::custom(format_args!("the key {key:?} is missing"))
     }
 
     fn duplicate_field(key: &'static str) -> Self {

@@ -117,8 +117,8 @@ impl<'de> Typed<'_, '_, 'de> {
             reading.last_fault = reading.last_fault.max(offset);
             match error {
                 Error::Reported => Failed,
-                // On a second attempt, the key may be among those skipped.
-                Error::MissingKey(_) if offset <= reading.resume_after && reading.resume_after > 0 => Failed,
+                // A later attempt sees only part of what encloses the last fault, and cannot judge it.
+                _ if offset <= reading.resume_after && reading.resume_after > 0 => Failed,
                 error => document.fault(offset, error),
             }
         })

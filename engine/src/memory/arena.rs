@@ -51,6 +51,8 @@ impl Arena {
     /// Uninitialised memory. The charge never depends on an address, so it is the same on every run.
     #[inline]
     pub fn alloc_layout(&self, layout: Layout) -> Result<NonNull<u8>, Shortfall> {
+        // bumpalo rounds the size up like this too.
+        let layout = layout.pad_to_align();
         let (align, worst_padding) =
             (layout.align().min(CHUNK_ALIGN), layout.align().saturating_sub(CHUNK_ALIGN));
         // A layout's padded size fits an `isize` and a region is smaller still, so this cannot overflow.

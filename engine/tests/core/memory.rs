@@ -26,7 +26,7 @@ proptest! {
                         prop_assert!(span <= arena.usage().used && arena.usage().used <= capacity);
                     }
                     Err(shortfall) => {
-                        prop_assert!(shortfall.needed > capacity && shortfall.needed < before + size + (1 << shift));
+                        prop_assert!(shortfall.needed > capacity && shortfall.needed < before + size.next_multiple_of(1 << shift) + (1 << shift));
                         prop_assert_eq!(arena.usage().used, before);
                     }
                 }

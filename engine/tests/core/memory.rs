@@ -21,8 +21,8 @@ proptest! {
                         let range = start.addr().get()..start.addr().get() + size;
                         prop_assert_eq!(range.start % (1 << shift), 0);
                         prop_assert!(ranges.iter().all(|other| other.end <= range.start || range.end <= other.start));
-                        ranges.push(range);
-                        let span = ranges.iter().map(|range| range.end).max().unwrap() - ranges.iter().map(|range| range.start).min().unwrap();
+                        ranges.extend(Some(range).filter(|range| !range.is_empty()));
+                        let span = ranges.iter().map(|range| range.end).max().unwrap_or(0) - ranges.iter().map(|range| range.start).min().unwrap_or(0);
                         prop_assert!(span <= arena.usage().used && arena.usage().used <= capacity);
                     }
                     Err(shortfall) => {

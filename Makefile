@@ -1,0 +1,46 @@
+# `make run` plays a game and `make test` tests the project. Each installs the packages that it lacks.
+
+GAME ?= platformer
+BRIMFUL := cargo run --release --quiet --
+
+BUILD_PACKAGES := gcc libc6-dev libsdl2-dev
+RUN_PACKAGES := $(BUILD_PACKAGES) libgl1 libgl1-mesa-dri
+TEST_PACKAGES := $(RUN_PACKAGES) libegl1 libgles2 xauth xdotool xvfb
+BENCH_PACKAGES := $(TEST_PACKAGES) libpixman-1-dev
+
+# Only on Linux can there be no display, and there the window's tests get one of their own.
+ifeq ($(shell uname),Linux)
+NO_DISPLAY := $(if $(DISPLAY)$(WAYLAND_DISPLAY),,yes)
+ON_OWN_DISPLAY := env -u WAYLAND_DISPLAY xvfb-run -a -s "-screen 0 1920x1200x24 -noreset"
+endif
+
+.PHONY: run test bench lint
+
+run:
+	@scripts/packages $(RUN_PACKAGES)
+	cargo build --release
+ifdef NO_DISPLAY
+	@echo "There is no display, so the game's replay plays on the framebuffer target instead of in a window."
+	$(BRIMFUL) play $(GAME) --target framebuffer --replay replays/complete.replay --screenshot target/screenshot.png
+	$(BRIMFUL) budget $(GAME)
+	@echo "With no display, the replay was played instead. Its last frame is in target/screenshot.png."
+else
+	$(BRIMFUL) play $(GAME)
+endif
+
+test:
+	@scripts/packages $(TEST_PACKAGES)
+	$(ON_OWN_DISPLAY) cargo test --workspace --exclude brimful-benches
+
+bench:
+	@scripts/packages $(BENCH_PACKAGES)
+	$(ON_OWN_DISPLAY) cargo run --release -p brimful-benches --bin table -- $(ROWS)
+
+lint:
+	@scripts/packages $(BENCH_PACKAGES) shellcheck
+	cargo fmt --all --check
+	shellcheck .ci/run scripts/*
+	cargo check --workspace --exclude brimful-benches --locked
+	cargo clippy --workspace --all-targets -- --deny warnings
+	cargo clippy --no-default-features --all-targets -- --deny warnings
+	RUSTDOCFLAGS="--deny warnings" cargo doc --workspace --exclude brimful-benches --no-deps --lib

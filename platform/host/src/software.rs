@@ -12,8 +12,13 @@ pub struct SoftwareRenderer {
 impl SoftwareRenderer {
     /// Reserves a buffer for `screen`.
     pub fn new(screen: Screen) -> Self {
+        Self::single_threaded(screen, Level::new())
+    }
+
+    /// Draws on the caller's thread alone, with the instructions of `level`.
+    pub fn single_threaded(screen: Screen, level: Level) -> Self {
         Self {
-            rasteriser: Rasteriser::new(Level::new(), screen.width, screen.height),
+            rasteriser: Rasteriser::new(level, screen.width, screen.height),
             pixels: vec![Color::BLACK; usize::from(screen.width) * usize::from(screen.height)],
         }
     }

@@ -1,0 +1,113 @@
+//! Times the rasteriser alone on many kinds of frame, to show any that costs more than its neighbours, and
+//! what its threads gain.
+
+use brimful_benches::raster::{Scene, avx2_below_avx512, workloads};
+use brimful_benches::{Contender, fastest_times};
+use brimful_engine::platform::{Blend, Color, Coverage, Filter, Format, Quad, Source, Style};
+use brimful_framebuffer::Level;
+use brimful_host::SoftwareRenderer;
+use clap::Parser;
+use std::{rc::Rc, time::Duration};
+use workloads::{SCREEN, sprites};
+
+/// Times the rasteriser on many kinds of frame. Build it with `--release`.
+#[derive(Parser)]
+struct Options {
+    /// Run only the frames whose names contain one of these.
+    filters: Vec<String>,
+}
+
+/// 2,000 soft sprites of 32x32, each scaled, turned and then changed.
+fn varied(scale: [f64; 2], degrees: f64, change: impl Fn(&mut Quad)) -> Scene {
+    let mut scene = sprites(SCREEN, 0, 32, Coverage::Soft);
+    (0..2000).for_each(|_| change(scene.scatter(scale, degrees.to_radians())));
+    scene
+}
+
+fn solid(quad: &mut Quad) {
+    quad.style = Style::new(Source::Solid, Format::Rgba, Coverage::Opaque);
+    quad.tint = Color::hex(0x40c080).with_alpha(200).premultiplied();
+}
+
+fn frames() -> Vec<(String, Scene)> {
+    let bilinear = |quad: &mut Quad| quad.style = quad.style.with_filter(Filter::Bilinear);
+    let blended = |blend| varied([1.0; 2], 0.0, |quad| quad.style = quad.style.with_blend(blend));
+    let mut graded = sprites(SCREEN, 0, 32, Coverage::Soft);
+    graded.grade = Some(Scene::SEPIA);
+    let mut mixed = varied([1.0; 2], 0.0, |_| {});
+    let kinds = [varied([-1.0, 1.0], 0.0, |_| {}), blended(Blend::Add), varied([1.0; 2], 0.0, solid)];
+    for (number, quad) in mixed.quads.iter_mut().enumerate() {
+        *quad = kinds.get(mixed.rng.usize(..4)).map_or(*quad, |kind| kind.quads[number]);
+    }
+    let named = [
+        ("table: cutout", workloads::cutout()),
+        ("table: soft", workloads::soft()),
+        ("table: bullets", workloads::bullets()),
+        ("table: rotated", workloads::rotated()),
+        ("table: tiles", workloads::tiles()),
+        ("table: text", workloads::text()),
+        ("style: empty", sprites(SCREEN, 0, 32, Coverage::Soft)),
+        ("style: empty, graded", graded),
+        ("style: plain", varied([1.0; 2], 0.0, |_| {})),
+        ("style: tinted", varied([1.0; 2], 0.0, |quad| quad.tint = Color::hex(0xff8040))),
+        ("style: add", blended(Blend::Add)),
+        ("style: multiply", blended(Blend::Multiply)),
+        ("style: matrix", varied([1.0; 2], 0.0, |quad| quad.matrix = 1)),
+        ("style: four kinds, shuffled", mixed),
+        ("shape: boxes", varied([1.0; 2], 0.0, solid)),
+        ("shape: rows", varied([1.0, 1.0 / 32.0], 0.0, solid)),
+        ("shape: lines", varied([6.0, 1.0 / 32.0], 30.0, solid)),
+        ("map: flipped across", varied([-1.0, 1.0], 0.0, |_| {})),
+        ("map: flipped down", varied([1.0, -1.0], 0.0, |_| {})),
+        ("map: scale 0.5", varied([0.5; 2], 0.0, |_| {})),
+        ("map: scale 0.75", varied([0.75; 2], 0.0, |_| {})),
+        ("map: scale 1.5", varied([1.5; 2], 0.0, |_| {})),
+        ("map: scale 2", varied([2.0; 2], 0.0, |_| {})),
+        ("map: scale 4", varied([4.0; 2], 0.0, |_| {})),
+        ("map: 90 degrees", varied([1.0; 2], 90.0, |_| {})),
+        ("map: 30 degrees", varied([1.0; 2], 30.0, |_| {})),
+        ("bilinear: scale 1", varied([1.0; 2], 0.0, bilinear)),
+        ("bilinear: scale 0.75", varied([0.75; 2], 0.0, bilinear)),
+        ("bilinear: scale 2", varied([2.0; 2], 0.0, bilinear)),
+        ("bilinear: 30 degrees", varied([1.0; 2], 30.0, bilinear)),
+    ];
+    let mut frames: Vec<_> = named.into_iter().map(|(name, scene)| (name.to_owned(), scene)).collect();
+    for coverage in [Coverage::Soft, Coverage::Cutout] {
+        for side in [3, 7, 13, 17, 33, 63, 129, 500] {
+            let count = (4_000_000 / usize::from(side).pow(2)).min(20_000);
+            frames.push((format!("size: {coverage:?} {side}"), sprites(SCREEN, count, side, coverage)));
+        }
+        for screen @ [width, height] in [[480, 270], SCREEN, [1920, 1080]] {
+            for count in [100, 1000, 10_000, 100_000] {
+                frames.push((format!("count: {coverage:?} {width}x{height}"), sprites(screen, count, 32, coverage)));
+            }
+        }
+    }
+    frames
+}
+
+fn main() {
+    let Options { filters } = Options::parse();
+    println!("| Frame | Quads | One thread | A pixel of a quad's box | With AVX2 | With threads | Their gain |");
+    println!("|---|--:|--:|--:|--:|--:|--:|");
+    for (name, scene) in frames() {
+        if !filters.is_empty() && !filters.iter().any(|filter| name.contains(filter)) {
+            continue;
+        }
+        let scene = Rc::new(scene);
+        let single = |level| SoftwareRenderer::single_threaded(scene.screen, level);
+        let renderers = [Some(single(Level::new())), Some(SoftwareRenderer::new(scene.screen)), avx2_below_avx512().map(single)];
+        let contender = |mut renderer: SoftwareRenderer| {
+            let scene = scene.clone();
+            Contender::new("Brimful", move || renderer.draw(&scene.list()))
+        };
+        let mut contenders: Vec<_> = renderers.into_iter().flatten().map(contender).collect();
+        let times = fastest_times(&mut contenders, Duration::from_millis(200));
+        let area = |quad: &Quad| f64::from(quad.bounds.right - quad.bounds.left) * f64::from(quad.bounds.bottom - quad.bounds.top);
+        let pixels: f64 = scene.quads.iter().map(area).sum();
+        let each = if pixels > 0.0 { format!("{:.0}ps", times[0].as_secs_f64() * 1e12 / pixels) } else { String::new() };
+        let avx2 = times.get(2).map_or(String::new(), |time| format!("{time:.1?}"));
+        let gain = times[0].div_duration_f64(times[1]);
+        println!("| {name} | {} | {:.1?} | {each} | {avx2} | {:.1?} | {gain:.2}x |", scene.quads.len(), times[0], times[1]);
+    }
+}

@@ -1,0 +1,14 @@
+//! Brimful's benchmarks. Each is a [`Row`]: one job, done by Brimful and by its peers, with a target for the
+//! ratio. The `table` binary and the criterion benchmark both run every row of [`rows`].
+//!
+//! To add a row, write a function that prepares its [`Race`] and list it in [`rows`].
+
+pub mod raster;
+mod row;
+
+pub use row::{Contender, Race, Row, fastest_times};
+
+/// Every row, in the order of the table.
+pub fn rows() -> Vec<Row> {
+    [raster::rows()].into_iter().flatten().collect()
+}

@@ -1,7 +1,7 @@
 //! The rows being drawn, and the part of a quad that falls in them.
 
 use crate::colors::{MAX_LANES, lanes, load, store};
-use brimful_engine::platform::{Color, DrawList, Quad};
+use brimful_engine::platform::{Color, DrawList, Quad, ScreenBox};
 use fearless_simd::prelude::*;
 
 /// Some rows of the screen, with the list that is drawn on them.
@@ -10,8 +10,8 @@ pub struct Band<'a> {
     /// Starts at row `top`, and may go on past `bottom`. A vector that hangs over the edge of a quad writes
     /// back what it read there.
     pub pixels: &'a mut [Color],
-    pub top: u16,
-    pub bottom: u16,
+    pub top: u32,
+    pub bottom: u32,
 }
 
 /// A box within a band.
@@ -48,23 +48,18 @@ impl Band<'_> {
         self.list.width.into()
     }
 
-    /// Whether any of `quad`'s box is in the band.
-    #[inline(always)]
-    pub fn meets(&self, quad: &Quad) -> bool {
-        (quad.bounds.top < self.bottom) & (quad.bounds.bottom > self.top)
-    }
-
-    /// The part of `quad`'s box that is in the band, which must [meet](Self::meets) it.
+    /// The part of `quad` that is in the band, which it must meet.
     #[inline(always)]
     pub fn clip(&self, quad: &Quad) -> Piece {
-        let top = u32::from(quad.bounds.top.max(self.top));
-        let skipped = top - u32::from(quad.bounds.top);
+        let ScreenBox { left, top, right, bottom } = quad.bounds;
+        let [left, top, right, bottom] = [left, top, right, bottom].map(u32::from);
+        let first = top.max(self.top);
         Piece {
-            left: quad.bounds.left.into(),
-            top: top - u32::from(self.top),
-            width: u32::from(quad.bounds.right) - u32::from(quad.bounds.left),
-            height: u32::from(quad.bounds.bottom.min(self.bottom)) - top,
-            origin: [0, 1].map(|axis| advance(quad.origin[axis], quad.step_y[axis], skipped)),
+            left,
+            top: first - self.top,
+            width: right - left,
+            height: bottom.min(self.bottom) - first,
+            origin: [0, 1].map(|axis| advance(quad.origin[axis], quad.step_y[axis], first - top)),
         }
     }
 }

@@ -1,7 +1,8 @@
 //! The contract's colour arithmetic on a vector of pixels, one to each 32-bit lane.
 
+use crate::product::product;
 use brimful_engine::platform::{Color, ColorMatrix};
-use fearless_simd::prelude::*;
+use fearless_simd::{prelude::*, u8x32};
 
 const _: () = assert!(cfg!(target_endian = "little"), "red must be the lowest byte of a lane");
 
@@ -55,19 +56,25 @@ pub fn join<S: Simd>(simd: S, first: S::u32s, second: S::u32s) -> S::u32s {
     S::u32s::from_slice(simd, split(simd, first).0.combine(split(simd, second).0).as_slice())
 }
 
-/// Reads a vector of [`MAX_LANES`], half from each of two places.
+/// Replaces `width` pixels at each of two places by `change` of them, as the halves of a vector of
+/// [`MAX_LANES`].
 #[inline(always)]
-pub fn load_halves<S: Simd>(simd: S, pixels: &[Color], first: u32, second: u32) -> S::u32s {
-    join(simd, load(simd, pixels, first), load(simd, pixels, second))
-}
-
-/// Writes a vector of [`MAX_LANES`], half to each of two places.
-#[inline(always)]
-pub fn store_halves<S: Simd>(simd: S, vector: S::u32s, pixels: &mut [Color], first: u32, second: u32) {
-    let halves = split(simd, vector);
-    for (half, at) in [(halves.0, first as usize), (halves.1, second as usize)] {
-        half.to_bytes().store_slice(bytemuck::must_cast_slice_mut(&mut pixels[at..at + MAX_LANES / 2]));
-    }
+pub fn update_halves<S: Simd>(
+    simd: S,
+    pixels: &mut [Color],
+    places: [u32; 2],
+    width: u32,
+    change: impl FnOnce(S::u32s) -> S::u32s,
+) {
+    let [first, second] = places.map(|at| at as usize..at as usize + MAX_LANES / 2);
+    let old: [Half<S>; 2] = [
+        u8x32::from_slice(simd, bytemuck::must_cast_slice(&pixels[first.clone()])).bitcast(),
+        u8x32::from_slice(simd, bytemuck::must_cast_slice(&pixels[second.clone()])).bitcast(),
+    ];
+    let new = split(simd, change(S::u32s::from_slice(simd, old[0].combine(old[1]).as_slice())));
+    let inside = split(simd, lane_numbers(simd).bitcast()).0.simd_lt(width);
+    inside.select(new.0, old[0]).to_bytes().store_slice(bytemuck::must_cast_slice_mut(&mut pixels[first]));
+    inside.select(new.1, old[1]).to_bytes().store_slice(bytemuck::must_cast_slice_mut(&mut pixels[second]));
 }
 
 /// A vector of colours in two forms: packed, and with 16 bits a channel to leave room for products.
@@ -108,28 +115,22 @@ impl<S: Simd> Colors<S> {
     /// [`Color::tinted`].
     #[inline(always)]
     pub fn tinted(self, tint: Self) -> Self {
-        // For any product of two levels, (p + 127) / 255 is the high byte of this.
-        let [red_blue, green_alpha] =
-            [self.red_blue * tint.red_blue + 128, self.green_alpha * tint.green_alpha + 128];
-        let [red_blue, green_alpha] = [red_blue + (red_blue >> 8), green_alpha + (green_alpha >> 8)];
-        Self {
-            packed: ((red_blue >> 8) | (green_alpha & 0xff00)).bitcast(),
-            red_blue: red_blue >> 8,
-            green_alpha: green_alpha >> 8,
-        }
+        Self::from_channels(
+            product::<S>(self.red_blue, tint.red_blue),
+            product::<S>(self.green_alpha, tint.green_alpha),
+        )
     }
 
     /// `255 - alpha` in every channel.
     #[inline(always)]
     pub fn transparency(self) -> Self {
-        let simd = self.packed.token();
-        let inverse = !self.packed;
         // Some processors with narrow vectors have no byte shuffle.
         if const { lanes::<S>() > 4 } {
-            let picks = (lane_numbers(simd) & 3) * 0x0004_0004 + 0x0003_0003;
-            Self::gray(inverse.swizzle_dyn_within_blocks(picks.to_bytes()).bitcast::<S::u16s>() & 255)
+            const ALPHAS: [u32; 4] = [0x0303_0303, 0x0707_0707, 0x0b0b_0b0b, 0x0f0f_0f0f];
+            let picks = S::u32s::block_splat(ALPHAS.simd_into(self.packed.token())).to_bytes();
+            Self::gray(!self.packed.swizzle_dyn_within_blocks(picks).bitcast::<S::u16s>() & 255)
         } else {
-            let level = inverse >> 24;
+            let level = !self.packed >> 24;
             Self::gray((level | (level << 16)).bitcast())
         }
     }

@@ -3,23 +3,33 @@
 //!
 //! ```text
 //! rasteriser   cuts the screen into bands, and sends each quad down one of these paths:
-//!   upright      quads that are not turned or shrunk: whole rows of texels at a time
+//!   blit         quads that show their texture pixel for pixel
+//!   upright      mirrored and enlarged quads, and boxes
 //!   affine       every other quad: texel by texel, in batches
+//!   crowd        deep piles of opaque and cut-out sprites: front to back, each pixel once
+//! sieve        which quads meet a band
 //! texels       how each format is read
 //! paint        how texels combine with the screen
 //! colors       the arithmetic, on vectors of colours
+//! product      its multiplication
 //! band         the rows being drawn
 //! ```
 
 #![no_std]
 #![forbid(unsafe_code)]
 
+extern crate alloc;
+
 mod affine;
 mod band;
+mod blit;
 mod colors;
+mod crowd;
 mod paint;
+mod product;
 mod rasteriser;
 pub mod reference;
+mod sieve;
 mod texels;
 mod upright;
 

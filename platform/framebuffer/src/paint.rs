@@ -47,6 +47,12 @@ pub trait Paint<S: Simd>: Copy {
     /// Takes what it needs from `quad`.
     fn new(simd: S, quad: &Quad, matrices: &[ColorMatrix]) -> Self;
 
+    /// Whether it can paint a quad like the one it was chosen for, but with this tint.
+    #[inline(always)]
+    fn takes_tint(_: Color) -> bool {
+        true
+    }
+
     /// What the screen's `dst` becomes under `src`.
     fn apply(&self, src: Colors<S>, dst: S::u32s) -> S::u32s;
 }
@@ -62,6 +68,11 @@ macro_rules! blend {
             #[inline(always)]
             fn new(_: S, _: &Quad, _: &[ColorMatrix]) -> Self {
                 Self
+            }
+
+            #[inline(always)]
+            fn takes_tint(tint: Color) -> bool {
+                bytemuck::must_cast::<Color, u32>(tint) == u32::MAX
             }
 
             #[inline(always)]

@@ -4,15 +4,15 @@
 use crate::affine::{self, Batch};
 use crate::band::{Band, update};
 use crate::colors::{Colors, MAX_LANES, Matrix, lanes};
-use crate::upright;
+use crate::crowd::{self, Cover};
+use crate::sieve::{Sieve, Sifted};
+use crate::{blit, upright};
 use brimful_engine::platform::{Color, DrawList, Quad};
+use core::ops::Range;
 use fearless_simd::{Level, dispatch, prelude::*};
 
-/// The most pixels in a band.
+/// The most pixels in a band: what stays in a second-level cache of 1 MiB beside quads and texels.
 const BAND_PIXELS: usize = 160 * 1024;
-
-/// How many quads are tested against a band before those that meet it are drawn.
-const SIEVE_QUADS: usize = 128;
 
 /// Draws lists into buffers that the caller owns, and makes no heap call once it is made.
 ///
@@ -35,6 +35,8 @@ pub struct Rasteriser {
     level: Level,
     width: u16,
     band_rows: u16,
+    sieve: Sieve,
+    cover: Option<Cover>,
 }
 
 impl Rasteriser {
@@ -42,7 +44,13 @@ impl Rasteriser {
     /// Its memory is in proportion to `rows`: the height of the buffer that it will usually draw into.
     pub fn new(level: Level, width: u16, rows: u16) -> Self {
         let band_rows = (BAND_PIXELS / usize::from(width.max(1))).min(rows.into()).max(1) as u16;
-        Self { level, width, band_rows }
+        let sieve = Sieve::new(usize::from(width) * usize::from(rows));
+        Self { level, width, band_rows, sieve, cover: Cover::new(width, band_rows) }
+    }
+
+    /// How many rows it draws at a time. Cutting a frame into bands of this height costs nothing.
+    pub fn band_rows(&self) -> u16 {
+        self.band_rows
     }
 
     /// Draws the whole of `list` into `pixels`, in rows from the top.
@@ -59,66 +67,86 @@ impl Rasteriser {
     /// # Panics
     /// If the list has another width, or the buffer does not hold whole rows that are all on the screen.
     pub fn draw_rows(&mut self, list: &DrawList<'_>, top: u16, pixels: &mut [Color]) {
+        self.draw_bands(list, &mut [(top, pixels)].into_iter());
+    }
+
+    /// Like [`draw_rows`](Self::draw_rows) for each of `bands`, but looks through the list only once.
+    /// Threads can share a frame by taking bands from one queue, each with a rasteriser of its own.
+    pub fn draw_bands(&mut self, list: &DrawList<'_>, bands: &mut dyn Iterator<Item = (u16, &mut [Color])>) {
         assert_eq!(list.width, self.width, "the list is for another screen");
         let width = usize::from(self.width);
-        let end = usize::from(top) + pixels.len() / width;
-        assert!(
-            pixels.len().is_multiple_of(width) && end <= list.height.into(),
-            "not whole rows of the screen"
-        );
-        for band_top in (top..end as u16).step_by(self.band_rows.into()) {
-            let mut band = Band {
-                list,
-                pixels: &mut pixels[usize::from(band_top - top) * width..],
-                top: band_top,
-                bottom: band_top.saturating_add(self.band_rows).min(end as u16),
-            };
-            dispatch!(self.level, simd => draw_band(simd, &mut band));
-        }
-    }
-}
-
-#[inline(always)]
-fn draw_band<S: Simd>(simd: S, band: &mut Band<'_>) {
-    let list = band.list;
-    let length = usize::from(band.bottom - band.top) * usize::from(list.width);
-    band.pixels[..length].fill(list.background);
-    draw_in_order(simd, band, &mut Batch::new(simd), list.quads);
-    if let Some(grade) = &list.grade {
-        let matrix = Matrix::new(simd, grade);
-        for at in (0..length as u32).step_by(lanes::<S>()) {
-            update(
-                simd,
-                &mut band.pixels[..length],
-                at,
-                #[inline(always)]
-                |dst| Colors::new(dst).transformed(&matrix).packed,
+        self.sieve.start_frame();
+        let crowds = self.cover.as_mut().map_or(crowd::NONE, |cover| cover.start_frame(list));
+        for (first, pixels) in bands {
+            let (first, end) = (usize::from(first), usize::from(first) + pixels.len() / width);
+            assert!(
+                pixels.len().is_multiple_of(width) && end <= list.height.into(),
+                "not whole rows of the screen"
             );
-        }
-    }
-}
-
-#[inline(always)]
-fn draw_in_order<S: Simd>(simd: S, band: &mut Band<'_>, batch: &mut Batch<S>, quads: &[Quad]) {
-    let Some(first) = quads.first() else { return };
-    // On a screen narrower than a vector, one row's vector would overlap the next one's.
-    let wide = band.stride() >= MAX_LANES as u32;
-    let mut met = [first; SIEVE_QUADS];
-    for some in quads.chunks(SIEVE_QUADS) {
-        // No branch here: whether a quad meets the band cannot be predicted.
-        let mut count = 0;
-        for quad in some {
-            met[count % SIEVE_QUADS] = quad;
-            count += usize::from(band.meets(quad));
-        }
-        let mut rest = &met[..count];
-        while let Some(&quad) = rest.first() {
-            if wide && upright::accepts(quad) {
-                rest = &rest[upright::draw_run(simd, band, batch, rest)..];
-            } else {
-                affine::draw(simd, band, batch, quad, band.clip(quad));
-                rest = &rest[1..];
+            for top in (first..end).step_by(self.band_rows.into()) {
+                let bottom = end.min(top + usize::from(self.band_rows));
+                let pixels = &mut pixels[(top - first) * width..];
+                let mut band = Band { list, pixels, top: top as u32, bottom: bottom as u32 };
+                dispatch!(self.level, simd => self.draw_band(simd, &mut band, &crowds));
             }
         }
+    }
+
+    #[inline(always)]
+    fn draw_band<S: Simd>(&mut self, simd: S, band: &mut Band<'_>, crowds: &[Range<usize>]) {
+        let list = band.list;
+        let length = ((band.bottom - band.top) * band.stride()) as usize;
+        band.pixels[..length].fill(list.background);
+        let mut batch = Batch::new(simd);
+        let mut next = 0;
+        let end = list.quads.len()..list.quads.len();
+        for crowd in crowds.iter().filter(|crowd| !crowd.is_empty()).chain([&end]) {
+            let mut sifted = Sifted::new();
+            let mut before = next..crowd.start;
+            while let Some(quads) = self.sieve.take_first(simd, band, &mut before, &mut sifted) {
+                draw_in_order(simd, band, &mut batch, quads);
+            }
+            if let Some(cover) = self.cover.as_mut().filter(|_| !crowd.is_empty()) {
+                cover.clear();
+                let mut rest = crowd.clone();
+                while let Some(quads) = self.sieve.take_last(simd, band, &mut rest, &mut sifted) {
+                    cover.draw_behind(simd, band, quads);
+                }
+            }
+            next = crowd.end;
+        }
+        if let Some(grade) = &list.grade {
+            let matrix = Matrix::new(simd, grade);
+            for at in (0..length as u32).step_by(lanes::<S>()) {
+                update(
+                    simd,
+                    &mut band.pixels[..length],
+                    at,
+                    #[inline(always)]
+                    |dst| Colors::new(dst).transformed(&matrix).packed,
+                );
+            }
+        }
+    }
+}
+
+/// Sends each run of like quads down the fastest path that can draw it.
+#[inline(always)]
+fn draw_in_order<S: Simd>(simd: S, band: &mut Band<'_>, batch: &mut Batch<S>, mut quads: &[&Quad]) {
+    // On a screen narrower than a vector, one row's vector would overlap the next one's.
+    let wide = band.stride() >= MAX_LANES as u32;
+    while let Some(&first) = quads.first() {
+        let drawn = if wide && upright::accepts(first) {
+            match blit::draw_run(simd, band, quads) {
+                // The rest of this run will be faster as blits again.
+                0 if blit::is_unscaled(first) => upright::draw_run(simd, band, batch, &quads[..1]),
+                0 => upright::draw_run(simd, band, batch, quads),
+                drawn => drawn,
+            }
+        } else {
+            affine::draw(simd, band, batch, first, band.clip(first));
+            1
+        };
+        quads = &quads[drawn..];
     }
 }

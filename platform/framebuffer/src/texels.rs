@@ -1,7 +1,8 @@
 //! Reading textures: the only module that knows how a [`Format`] is stored. Texels are read either one by
 //! one with [`gather`], or a vector at a time from one row with a [`Window`].
 
-use crate::colors::{Colors, MAX_LANES, lane_numbers, load};
+use crate::band::advance;
+use crate::colors::{Colors, MAX_LANES, join, lane_numbers, load};
 use brimful_engine::platform::{Color, DrawList, Format, Quad, Source};
 use fearless_simd::prelude::*;
 
@@ -52,8 +53,21 @@ pub trait Window<'a, S: Simd>: Copy {
     /// Reads the first halves of two windows into one vector of [`MAX_LANES`].
     #[inline(always)]
     fn read_halves(&self, simd: S, first: u32, second: u32) -> Colors<S> {
-        Colors::new(crate::colors::join(simd, self.read(simd, first).packed, self.read(simd, second).packed))
+        Colors::new(join(simd, self.read(simd, first).packed, self.read(simd, second).packed))
     }
+}
+
+/// The window for `width` pixels whose first is at `u`, and the column of the texture at which it starts.
+#[inline(always)]
+pub fn open_window<'a, S: Simd, W: Window<'a, S>>(
+    simd: S,
+    stack: &'a [u8],
+    u: i32,
+    step: i32,
+    width: u32,
+) -> (W, u32) {
+    let start = u.min(advance(u, step, width - 1)) >> 16;
+    (W::new(stack, ((lane_numbers(simd) * step + u) >> 16) - start), start as u32)
 }
 
 /// [`Format::Rgba`], where each lane gets the texel after the last one's.
@@ -134,7 +148,7 @@ impl<'a, S: Simd> Window<'a, S> for Alpha<'a, S> {
         let blocks: S::u32s =
             in_first.select(self.block(simd, first).bitcast(), self.block(simd, second).bitcast());
         let picks = self.picks.bitcast();
-        Self::spread(blocks.to_bytes(), crate::colors::join(simd, picks, picks).to_bytes())
+        Self::spread(blocks.to_bytes(), join(simd, picks, picks).to_bytes())
     }
 }
 

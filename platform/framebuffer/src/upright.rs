@@ -1,12 +1,12 @@
-//! Draws quads whose rows are rows of their texture, at full size or larger: most sprites, tiles, glyphs and
-//! boxes. A quad is cut into columns one vector wide. All the rows of a column read their texels in the same
-//! pattern, so the innermost loop is a load, the paint and a store.
+//! Draws quads that are mirrored or enlarged but not turned, and solid boxes. A quad is cut into columns one
+//! vector wide. All the rows of a column read their texels in the same pattern, so the innermost loop is a
+//! load, a shuffle, the paint and a store.
 
 use crate::affine::{self, Batch};
 use crate::band::{Band, Piece, advance};
-use crate::colors::{MAX_LANES, first_lanes, lane_numbers, lanes, load, load_halves, store, store_halves};
+use crate::colors::{first_lanes, lanes, load, store};
 use crate::paint::{Add, Any, Over, Paint, Replace, Shortcut, Stamp, Tinted};
-use crate::texels::{self, Alpha, Rgba, RgbaInOrder, Solid, Window};
+use crate::texels::{self, Alpha, Rgba, Solid, Window, open_window};
 use brimful_engine::platform::{Color, Filter, Format, Quad, Source};
 use fearless_simd::prelude::*;
 
@@ -25,47 +25,31 @@ pub fn accepts(quad: &Quad) -> bool {
 #[inline(always)]
 pub fn draw_run<S: Simd>(simd: S, band: &mut Band<'_>, batch: &mut Batch<S>, quads: &[&Quad]) -> usize {
     let first = quads[0];
-    let shortcut = Shortcut::of(first);
-    macro_rules! kernel {
-        ($window:ty: $($shortcut:pat => $paint:ty),+) => {
-            match shortcut {
-                $($shortcut => run::<S, $window, $paint>(simd, band, batch, quads),)+
-            }
-        };
-        ($window:ty) => {
-            kernel!($window:
-                Shortcut::Replace => Replace,
-                Shortcut::Stamp => Stamp,
-                Shortcut::Over => Over,
-                Shortcut::Add => Add,
-                Shortcut::TintedStamp => Tinted<S, Stamp>,
-                Shortcut::TintedOver => Tinted<S, Over>,
-                Shortcut::TintedAdd => Tinted<S, Add>,
-                Shortcut::None => Any<S>)
-        };
-    }
-    match (first.style.source(), first.style.format()) {
-        (Source::Solid, _) => kernel!(Solid:
-            Shortcut::Replace | Shortcut::TintedStamp => Tinted<S, Replace>,
-            Shortcut::TintedOver => Tinted<S, Over>,
-            _ => Any<S>),
-        (_, Format::Alpha) => kernel!(Alpha<'_, S>:
-            Shortcut::Add | Shortcut::TintedAdd | Shortcut::None => Any<S>,
-            _ => Tinted<S, Over>),
-        (_, Format::Rgba) if first.step_x[0] == Quad::ONE => kernel!(RgbaInOrder<'_>),
-        (_, Format::Rgba) => kernel!(Rgba<'_, S>),
-    }
+    let kernel = match (first.style.source(), first.style.format(), Shortcut::of(first)) {
+        (Source::Solid, _, Shortcut::Replace | Shortcut::TintedStamp) => run::<S, Solid, Tinted<S, Replace>>,
+        (Source::Solid, _, Shortcut::TintedOver) => run::<S, Solid, Tinted<S, Over>>,
+        (Source::Solid, ..) => run::<S, Solid, Any<S>>,
+        (_, Format::Alpha, _) => run::<S, Alpha<'_, S>, Any<S>>,
+        (_, Format::Rgba, Shortcut::Replace | Shortcut::Stamp) => run::<S, Rgba<'_, S>, Stamp>,
+        (_, Format::Rgba, Shortcut::Over) => run::<S, Rgba<'_, S>, Over>,
+        (_, Format::Rgba, Shortcut::Add | Shortcut::TintedAdd) => run::<S, Rgba<'_, S>, Tinted<S, Add>>,
+        (_, Format::Rgba, _) => run::<S, Rgba<'_, S>, Any<S>>,
+    };
+    kernel(simd, band, batch, quads)
 }
 
 /// Whether the kernel chosen for `first` is right for `next`.
 #[inline(always)]
 fn alike(first: &Quad, next: &Quad) -> bool {
-    let tint_kind = |quad: &Quad| (quad.tint == Color::WHITE, quad.tint.a == 255);
-    (first.style == next.style)
-        & (first.matrix == next.matrix)
-        & (first.step_x == next.step_x)
-        & (next.step_y[0] == 0)
-        & (tint_kind(first) == tint_kind(next))
+    let tint_kind = |quad: &Quad| {
+        let tint: u32 = bytemuck::must_cast(quad.tint);
+        u8::from(tint == u32::MAX) + u8::from(tint >= 0xff00_0000)
+    };
+    first.style == next.style
+        && first.matrix == next.matrix
+        && first.step_x == next.step_x
+        && next.step_y[0] == 0
+        && tint_kind(first) == tint_kind(next)
 }
 
 #[inline(never)]
@@ -118,19 +102,6 @@ fn run<'a, S: Simd, W: Window<'a, S>, P: Paint<S>>(
             quads.len()
         },
     )
-}
-
-/// The window for `width` pixels whose first is at `u`, and the column of the texture at which it starts.
-#[inline(always)]
-fn open_window<'a, S: Simd, W: Window<'a, S>>(
-    simd: S,
-    stack: &'a [u8],
-    u: i32,
-    step: i32,
-    width: u32,
-) -> (W, u32) {
-    let start = u.min(advance(u, step, width - 1)) >> 16;
-    (W::new(stack, ((lane_numbers(simd) * step + u) >> 16) - start), start as u32)
 }
 
 /// Whether every pixel of `piece` has a texel, and every vector of it ends within the buffer.
@@ -203,17 +174,6 @@ impl Column {
         window: &impl Window<'a, S>,
         paint: &impl Paint<S>,
     ) {
-        // Glyphs and the like would leave half of the widest vectors idle, so two rows share one.
-        if const { lanes::<S>() == MAX_LANES } && self.width <= MAX_LANES as u32 / 2 {
-            let inside = (lane_numbers(simd) & (MAX_LANES as i32 / 2 - 1)).simd_lt(self.width as i32);
-            for _ in 0..self.height / 2 {
-                let (upper, lower) = (self.next_row(), self.next_row());
-                let dst = load_halves(simd, pixels, upper.0, lower.0);
-                let painted = paint.apply(window.read_halves(simd, upper.1, lower.1), dst);
-                store_halves(simd, inside.select(painted, dst), pixels, upper.0, lower.0);
-            }
-            self.height %= 2;
-        }
         let inside = first_lanes(simd, self.width);
         for _ in 0..self.height {
             let (at, texel) = self.next_row();

@@ -131,13 +131,11 @@ impl Scene {
         }
     }
 
-    /// Checks the whole frame, and the frame drawn in bands of random heights.
-    fn check(mut self) {
-        self.stacks.iter_mut().for_each(|stack| stack.extend([0xa5; Texels::SLACK_BYTES]));
+    fn list(&self) -> DrawList<'_> {
         let [sprites, text] = self.stacks.each_ref().map(|bytes| Texels { bytes, changed: 0..0 });
-        let Self { width, height, grade, .. } = self;
-        let (seed, background) = (self.rng.get_seed(), color(&mut self.rng, 255));
-        let list = DrawList {
+        let Self { width, height, grade, .. } = *self;
+        let background = color(&mut self.rng.clone(), 255);
+        DrawList {
             width,
             height,
             background,
@@ -146,13 +144,20 @@ impl Scene {
             grade,
             sprites,
             text,
-        };
+        }
+    }
+
+    /// Checks the whole frame, and the frame drawn in bands of random heights.
+    fn check(mut self) {
+        self.stacks.iter_mut().for_each(|stack| stack.extend([0xa5; Texels::SLACK_BYTES]));
+        let (list, mut rng) = (self.list(), self.rng.clone());
+        let (width, height, seed) = (self.width, self.height, rng.get_seed());
         let mut expected = vec![Color::CLEAR; usize::from(width) * usize::from(height)];
         reference::draw(&list, &mut expected);
         for level in levels() {
-            for rows in [height, self.rng.u16(1..=height)] {
+            for rows in [height, rng.u16(1..=height)] {
                 let mut pixels = vec![Color::CLEAR; expected.len()];
-                let mut rasteriser = Rasteriser::new(level, width, pick(&mut self.rng, &[rows, rows, 7]));
+                let mut rasteriser = Rasteriser::new(level, width, pick(&mut rng, &[rows, rows, 7]));
                 for (top, band) in
                     (0..).step_by(rows.into()).zip(pixels.chunks_mut(usize::from(rows) * usize::from(width)))
                 {
@@ -228,4 +233,42 @@ fn every_product_of_two_levels() {
         ..ramp
     }));
     scene.check();
+}
+
+#[test]
+fn crowds_of_cut_out_sprites_among_other_quads() {
+    for seed in 0..60 {
+        let mut rng = Rng::with_seed(!seed);
+        let mut scene = Scene::new(seed, pick(&mut rng, &[9, 32, 64, 97, 200]), rng.u16(32..120));
+        let textures =
+            [Coverage::Cutout, Coverage::Cutout, Coverage::Cutout, Coverage::Opaque].map(|coverage| {
+                let size = [0; 2].map(|_| pick(&mut rng, &[5, 16, 31, 32, 33, 70]));
+                scene.texture(Source::Sprites, Format::Rgba, coverage, size)
+            });
+        for _ in 0..rng.usize(1..7) {
+            for _ in 0..rng.usize(..150) {
+                let scale = [pick(&mut rng, &[1.0, -1.0]), 1.0];
+                scene.place(pick(&mut rng, &textures), scale, 0.0, pick(&mut rng, &[0.0, 0.0, 0.0, 3.0]));
+            }
+            scene.place_any();
+        }
+        scene.check();
+    }
+}
+
+#[test]
+fn a_rasteriser_keeps_nothing_from_the_last_frame() {
+    let mut rasteriser = Rasteriser::new(Level::new(), 64, 64);
+    for seed in 0..4 {
+        let mut scene = Scene::new(seed, 64, 64);
+        let texture = scene.texture(Source::Sprites, Format::Rgba, Coverage::Cutout, [32, 32]);
+        for _ in 0..100 {
+            scene.place(texture, [1.0; 2], 0.0, 0.0);
+        }
+        scene.stacks[0].extend([0; Texels::SLACK_BYTES]);
+        let mut frames = [[Color::CLEAR; 64 * 64]; 2];
+        reference::draw(&scene.list(), &mut frames[0]);
+        rasteriser.draw(&scene.list(), &mut frames[1]);
+        assert!(frames[0] == frames[1], "frame {seed}");
+    }
 }

@@ -29,7 +29,7 @@ fn solid(quad: &mut Quad) {
     quad.tint = Color::hex(0x40c080).with_alpha(200).premultiplied();
 }
 
-fn frames() -> Vec<(String, Scene)> {
+fn frames(wanted: impl Fn(&str) -> bool) -> Vec<(String, Scene)> {
     let bilinear = |quad: &mut Quad| quad.style = quad.style.with_filter(Filter::Bilinear);
     let blended = |blend| varied([1.0; 2], 0.0, |quad| quad.style = quad.style.with_blend(blend));
     let mut graded = sprites(SCREEN, 0, 32, Coverage::Soft);
@@ -72,14 +72,20 @@ fn frames() -> Vec<(String, Scene)> {
         ("bilinear: 30 degrees", varied([1.0; 2], 30.0, bilinear)),
     ];
     let mut frames: Vec<_> = named.into_iter().map(|(name, scene)| (name.to_owned(), scene)).collect();
+    frames.retain(|(name, _)| wanted(name));
+    let mut add_sprites = |name: String, screen, count, side, coverage| {
+        if wanted(&name) {
+            frames.push((name, sprites(screen, count, side, coverage)));
+        }
+    };
     for coverage in [Coverage::Soft, Coverage::Cutout] {
         for side in [3, 7, 13, 17, 33, 63, 129, 500] {
             let count = (4_000_000 / usize::from(side).pow(2)).min(20_000);
-            frames.push((format!("size: {coverage:?} {side}"), sprites(SCREEN, count, side, coverage)));
+            add_sprites(format!("size: {coverage:?} {side}"), SCREEN, count, side, coverage);
         }
         for screen @ [width, height] in [[480, 270], SCREEN, [1920, 1080]] {
             for count in [100, 1000, 10_000, 100_000] {
-                frames.push((format!("count: {coverage:?} {width}x{height}"), sprites(screen, count, 32, coverage)));
+                add_sprites(format!("count: {coverage:?} {width}x{height}"), screen, count, 32, coverage);
             }
         }
     }
@@ -88,26 +94,42 @@ fn frames() -> Vec<(String, Scene)> {
 
 fn main() {
     let Options { filters } = Options::parse();
-    println!("| Frame | Quads | One thread | A pixel of a quad's box | With AVX2 | With threads | Their gain |");
+    println!(
+        "| Frame | Quads | One thread | A pixel of a quad's box | With AVX2 | With threads | Their gain |"
+    );
     println!("|---|--:|--:|--:|--:|--:|--:|");
-    for (name, scene) in frames() {
-        if !filters.is_empty() && !filters.iter().any(|filter| name.contains(filter)) {
-            continue;
-        }
+    for (name, scene) in
+        frames(|name| filters.is_empty() || filters.iter().any(|filter| name.contains(filter)))
+    {
         let scene = Rc::new(scene);
         let single = |level| SoftwareRenderer::single_threaded(scene.screen, level);
-        let renderers = [Some(single(Level::new())), Some(SoftwareRenderer::new(scene.screen)), avx2_below_avx512().map(single)];
+        let renderers = [
+            Some(single(Level::new())),
+            Some(SoftwareRenderer::new(scene.screen)),
+            avx2_below_avx512().map(single),
+        ];
         let contender = |mut renderer: SoftwareRenderer| {
             let scene = scene.clone();
             Contender::new("Brimful", move || renderer.draw(&scene.list()))
         };
         let mut contenders: Vec<_> = renderers.into_iter().flatten().map(contender).collect();
         let times = fastest_times(&mut contenders, Duration::from_millis(200));
-        let area = |quad: &Quad| f64::from(quad.bounds.right - quad.bounds.left) * f64::from(quad.bounds.bottom - quad.bounds.top);
+        let area = |quad: &Quad| {
+            f64::from(quad.bounds.right - quad.bounds.left) * f64::from(quad.bounds.bottom - quad.bounds.top)
+        };
         let pixels: f64 = scene.quads.iter().map(area).sum();
-        let each = if pixels > 0.0 { format!("{:.0}ps", times[0].as_secs_f64() * 1e12 / pixels) } else { String::new() };
+        let each = if pixels > 0.0 {
+            format!("{:.0}ps", times[0].as_secs_f64() * 1e12 / pixels)
+        } else {
+            String::new()
+        };
         let avx2 = times.get(2).map_or(String::new(), |time| format!("{time:.1?}"));
         let gain = times[0].div_duration_f64(times[1]);
-        println!("| {name} | {} | {:.1?} | {each} | {avx2} | {:.1?} | {gain:.2}x |", scene.quads.len(), times[0], times[1]);
+        println!(
+            "| {name} | {} | {:.1?} | {each} | {avx2} | {:.1?} | {gain:.2}x |",
+            scene.quads.len(),
+            times[0],
+            times[1]
+        );
     }
 }

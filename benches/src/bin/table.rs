@@ -37,7 +37,10 @@ fn main() -> ExitCode {
         let (peer, theirs) = peers.min_by_key(|&(_, time)| time).expect("a race has a peer");
         let (ours, ratio) = (times[0], theirs.div_duration_f64(times[0]));
         let met = if ratio >= row.target { "yes" } else { "**no**" };
-        println!("| {} | {ours:.2?} | {peer} | {theirs:.2?} | {ratio:.2}x | {:.2}x | {met} |", row.name, row.target);
+        println!(
+            "| {} | {ours:.2?} | {peer} | {theirs:.2?} | {ratio:.2}x | {:.2}x | {met} |",
+            row.name, row.target
+        );
     }
     ExitCode::SUCCESS
 }

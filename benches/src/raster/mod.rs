@@ -107,14 +107,22 @@ fn race(scene: Scene, level: Level) -> Race {
     Race { ours: check("Brimful", EXACT, Box::new(ours)), peers }
 }
 
-fn checked(name: &'static str, tolerance: Tolerance, mut renderer: Box<dyn Renderer>, expected: &[Color]) -> Contender {
+fn checked(
+    name: &'static str,
+    tolerance: Tolerance,
+    mut renderer: Box<dyn Renderer>,
+    expected: &[Color],
+) -> Contender {
     // The second frame shows whether the first is cleared away.
     renderer.draw();
     renderer.draw();
     let bytes = renderer.bytes();
     let drawn: &[Color] = bytemuck::cast_slice(&bytes);
     assert_eq!(drawn.len(), expected.len());
-    let errors = drawn.iter().zip(expected).map(|(a, b)| a.r.abs_diff(b.r).max(a.g.abs_diff(b.g)).max(a.b.abs_diff(b.b)));
+    let errors = drawn
+        .iter()
+        .zip(expected)
+        .map(|(a, b)| a.r.abs_diff(b.r).max(a.g.abs_diff(b.g)).max(a.b.abs_diff(b.b)));
     let strays = errors.clone().filter(|&error| error > tolerance.levels).count();
     assert!(
         strays as f64 <= tolerance.strays * expected.len() as f64,

@@ -42,7 +42,8 @@ fn image(picture: &Picture) -> Image<'static, 'static> {
 /// From a pixel's place in the box to its texel.
 fn transform(quad: &Quad) -> Transform {
     let [u, v] = [0, 1].map(|axis| {
-        let [across, down, origin] = [quad.step_x, quad.step_y, quad.origin].map(|pair| f64::from(pair[axis]) / f64::from(Quad::ONE));
+        let [across, down, origin] =
+            [quad.step_x, quad.step_y, quad.origin].map(|pair| f64::from(pair[axis]) / f64::from(Quad::ONE));
         [across, down, origin - (across + down) / 2.0]
     });
     Transform::new([u, v, [0.0, 0.0, 1.0]])
@@ -71,10 +72,19 @@ impl Pixman {
                 true => (None, (quad.origin[0] >> 16, quad.origin[1] >> 16)),
                 false => (Some(transform(quad)), (0, 0)),
             };
-            sprites.push(Sprite { picture, operation, tint, transform, source, screen_box: screen_box(quad) });
+            sprites.push(Sprite {
+                picture,
+                operation,
+                tint,
+                transform,
+                source,
+                screen_box: screen_box(quad),
+            });
         }
-        let tints = colors.into_iter().map(|color| Solid::new(pixman_color(color)).expect("a solid")).collect();
-        let screen = Image::new(FormatCode::A8R8G8B8, scene.screen.width.into(), scene.screen.height.into(), true);
+        let tints =
+            colors.into_iter().map(|color| Solid::new(pixman_color(color)).expect("a solid")).collect();
+        let screen =
+            Image::new(FormatCode::A8R8G8B8, scene.screen.width.into(), scene.screen.height.into(), true);
         Self { screen: screen.expect("a screen"), pictures, tints, sprites }
     }
 }
@@ -93,7 +103,15 @@ impl Renderer for Pixman {
                 None => (&**picture, None),
             };
             let [left, top, width, height] = sprite.screen_box;
-            self.screen.composite32(sprite.operation, source, mask, sprite.source, sprite.source, (left, top), (width, height));
+            self.screen.composite32(
+                sprite.operation,
+                source,
+                mask,
+                sprite.source,
+                sprite.source,
+                (left, top),
+                (width, height),
+            );
         }
     }
 
@@ -102,7 +120,15 @@ impl Renderer for Pixman {
         let mut words = vec![0; width * height];
         Image::from_slice_mut(FormatCode::A8R8G8B8, width, height, &mut words, width * 4, false)
             .expect("a copy")
-            .composite32(Operation::Src, &self.screen, None, (0, 0), (0, 0), (0, 0), (width as i32, height as i32));
+            .composite32(
+                Operation::Src,
+                &self.screen,
+                None,
+                (0, 0),
+                (0, 0),
+                (0, 0),
+                (width as i32, height as i32),
+            );
         bytemuck::cast_slice(&words).to_vec()
     }
 }

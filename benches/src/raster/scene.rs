@@ -89,9 +89,11 @@ impl Scene {
                     Coverage::Soft => (255.0 * (1.0 - distance * distance / 1.2)) as u8,
                 };
                 let shade = Color::rgba((200.0 + 55.0 * x) as u8, (200.0 + 55.0 * y) as u8, 255, alpha);
-                if format == Format::Alpha { Color::WHITE.with_alpha(alpha) } else { hue.tinted(shade) }.premultiplied()
+                if format == Format::Alpha { Color::WHITE.with_alpha(alpha) } else { hue.tinted(shade) }
+                    .premultiplied()
             };
-            let texels: Vec<_> = (0..size[1]).flat_map(|row| (0..size[0]).map(move |column| texel(column, row))).collect();
+            let texels: Vec<_> =
+                (0..size[1]).flat_map(|row| (0..size[0]).map(move |column| texel(column, row))).collect();
             self.stack.truncate(self.stack.len() - Texels::SLACK_BYTES);
             let offset = self.stack.len().next_multiple_of(format.texel_bytes());
             self.stack.resize(offset, 0);
@@ -106,7 +108,13 @@ impl Scene {
     }
 
     /// Adds a quad for a picture with its centre at `centre`, unless it is off the screen.
-    pub fn place(&mut self, picture: usize, centre: [f64; 2], scale: [f64; 2], radians: f64) -> Option<&mut Quad> {
+    pub fn place(
+        &mut self,
+        picture: usize,
+        centre: [f64; 2],
+        scale: [f64; 2],
+        radians: f64,
+    ) -> Option<&mut Quad> {
         let Picture { size, style, offset, .. } = self.pictures[picture];
         let half = size.map(|side| f64::from(side) / 2.0);
         let (sin, cos) = radians.sin_cos();
@@ -114,14 +122,16 @@ impl Scene {
         let reach = [across * cos.abs() + down * sin.abs(), across * sin.abs() + down * cos.abs()];
         let screen = [self.screen.width, self.screen.height];
         let [left, top] = [0, 1].map(|axis| ((centre[axis] - reach[axis]).round() as u16).min(screen[axis]));
-        let [right, bottom] = [0, 1].map(|axis| ((centre[axis] + reach[axis]).round() as u16).min(screen[axis]));
+        let [right, bottom] =
+            [0, 1].map(|axis| ((centre[axis] + reach[axis]).round() as u16).min(screen[axis]));
         let (step_x, step_y) = ([cos / scale[0], -sin / scale[1]], [sin / scale[0], cos / scale[1]]);
         let corner = [f64::from(left) + 0.5 - centre[0], f64::from(top) + 0.5 - centre[1]];
         let origin = [0, 1].map(|axis| half[axis] + corner[0] * step_x[axis] + corner[1] * step_y[axis]);
-        let [origin, step_x, step_y] =
-            [origin, step_x, step_y].map(|pair| pair.map(|texels| (texels * f64::from(Quad::ONE)).round() as i32));
+        let [origin, step_x, step_y] = [origin, step_x, step_y]
+            .map(|pair| pair.map(|texels| (texels * f64::from(Quad::ONE)).round() as i32));
         let bounds = ScreenBox { left, top, right, bottom };
-        let quad = Quad { bounds, origin, step_x, step_y, offset, size, tint: Color::WHITE, style, matrix: 0 };
+        let quad =
+            Quad { bounds, origin, step_x, step_y, offset, size, tint: Color::WHITE, style, matrix: 0 };
         (left < right && top < bottom).then(|| self.quads.push_mut(quad))
     }
 
@@ -130,7 +140,8 @@ impl Scene {
         let picture = self.rng.usize(..self.pictures.len());
         let (screen, size) = ([self.screen.width, self.screen.height], self.pictures[picture].size);
         let centre = [0, 1].map(|axis| {
-            f64::from(self.rng.u16(..screen[axis])) + (f64::from(size[axis]) * scale[axis].abs() / 2.0).fract()
+            f64::from(self.rng.u16(..screen[axis]))
+                + (f64::from(size[axis]) * scale[axis].abs() / 2.0).fract()
         });
         self.place(picture, centre, scale, radians).expect("its centre is on the screen")
     }

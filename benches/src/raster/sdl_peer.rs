@@ -55,7 +55,8 @@ fn surface(picture: &Picture, blend: Blend, encoding: Encoding) -> Surface<'stat
     let opaque = picture.style.coverage() == Coverage::Opaque;
     let has_alpha = !opaque && encoding != Encoding::KeyedRuns;
     let format = if has_alpha { PixelFormatEnum::ARGB8888 } else { PixelFormatEnum::RGB888 };
-    let mut surface = Surface::new(picture.size[0].into(), picture.size[1].into(), format).expect("a surface");
+    let mut surface =
+        Surface::new(picture.size[0].into(), picture.size[1].into(), format).expect("a surface");
     surface.with_lock_mut(|bytes| {
         for (straight, texel) in bytes.chunks_exact_mut(4).zip(&picture.texels) {
             let alpha = u32::from(texel.a);
@@ -91,7 +92,8 @@ impl Sdl {
                 to: Rect::new(left, top, width as u32, height as u32),
             }
         });
-        let screen = Surface::new(scene.screen.width.into(), scene.screen.height.into(), PixelFormatEnum::RGB888);
+        let screen =
+            Surface::new(scene.screen.width.into(), scene.screen.height.into(), PixelFormatEnum::RGB888);
         Self {
             screen: screen.expect("a screen"),
             pictures: scene.pictures.iter().map(|picture| surface(picture, blend, encoding)).collect(),

@@ -18,11 +18,17 @@ struct Sprite {
 fn sprites<T>(scene: &Scene, convert: impl Fn([u16; 2], Vec<u8>) -> T) -> (Vec<Sprite>, Vec<T>) {
     let (mut numbers, mut pictures) = (HashMap::new(), Vec::new());
     let sprite = |quad: &Quad| {
-        let picture = *numbers.entry((quad.offset, bytemuck::cast::<Color, u32>(quad.tint))).or_insert_with(|| {
-            let texels = scene.pictures[scene.picture_of(quad)].texels.iter();
-            pictures.push(convert(quad.size, texels.flat_map(|texel| bytemuck::cast::<Color, [u8; 4]>(texel.tinted(quad.tint))).collect()));
-            pictures.len() - 1
-        });
+        let picture =
+            *numbers.entry((quad.offset, bytemuck::cast::<Color, u32>(quad.tint))).or_insert_with(|| {
+                let texels = scene.pictures[scene.picture_of(quad)].texels.iter();
+                pictures.push(convert(
+                    quad.size,
+                    texels
+                        .flat_map(|texel| bytemuck::cast::<Color, [u8; 4]>(texel.tinted(quad.tint)))
+                        .collect(),
+                ));
+                pictures.len() - 1
+            });
         let fixed: [i32; 6] = bytemuck::cast([quad.step_x, quad.step_y, quad.origin]);
         let to_texture = kurbo::Affine::new(fixed.map(|value| f64::from(value) / f64::from(Quad::ONE)));
         let first_pixel = (f64::from(quad.bounds.left) + 0.5, f64::from(quad.bounds.top) + 0.5);
@@ -71,7 +77,14 @@ impl Renderer for TinySkia {
                 [a, b, c, d, x, y] => (0, 0, Transform::from_row(a, b, c, d, x, y)),
             };
             let paint = PixmapPaint { blend_mode, ..PixmapPaint::default() };
-            self.screen.draw_pixmap(left, top, self.pictures[sprite.picture].as_ref(), &paint, transform, None);
+            self.screen.draw_pixmap(
+                left,
+                top,
+                self.pictures[sprite.picture].as_ref(),
+                &paint,
+                transform,
+                None,
+            );
         }
     }
 
@@ -112,6 +125,14 @@ impl Vello {
 impl Renderer for Vello {
     fn draw(&mut self) {
         self.context.reset();
+        let Color { r, g, b, .. } = Scene::BACKGROUND;
+        self.context.set_paint(peniko::Color::from_rgb8(r, g, b));
+        self.context.fill_rect(&kurbo::Rect::new(
+            0.0,
+            0.0,
+            self.screen.width().into(),
+            self.screen.height().into(),
+        ));
         for sprite in &self.sprites {
             let compose = if sprite.add { peniko::Compose::Plus } else { peniko::Compose::SrcOver };
             self.context.set_blend_mode(compose.into());
@@ -120,10 +141,7 @@ impl Renderer for Vello {
             self.context.fill_rect(&kurbo::Rect::new(0.0, 0.0, sprite.size[0], sprite.size[1]));
         }
         self.context.flush();
-        let Color { r, g, b, .. } = Scene::BACKGROUND;
-        let target_init = vello_cpu::TargetInit::Clear(peniko::Color::from_rgb8(r, g, b));
-        let settings = vello_cpu::RasterizerSettings { target_init, ..Default::default() };
-        self.context.render_with(&mut self.screen, &mut self.resources, settings);
+        self.context.render(&mut self.screen, &mut self.resources);
     }
 
     fn bytes(&self) -> Vec<u8> {

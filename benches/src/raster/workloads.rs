@@ -55,7 +55,8 @@ pub fn tiles() -> Scene {
         for row in 0..=SCREEN[1] / 16 {
             for column in 0..=SCREEN[0] / 16 {
                 if scene.rng.f64() < filled {
-                    let centre = [(column, 0), (row, 1)].map(|(cell, axis)| f64::from(i32::from(cell) * 16 + 8 - scroll[axis]));
+                    let centre = [(column, 0), (row, 1)]
+                        .map(|(cell, axis)| f64::from(i32::from(cell) * 16 + 8 - scroll[axis]));
                     let picture = first + scene.rng.usize(..KINDS);
                     scene.place(picture, centre, [1.0; 2], 0.0);
                 }

@@ -13,6 +13,10 @@ use core::ptr::NonNull;
 pub(super) struct Loans(Cell<isize>);
 
 impl Loans {
+    pub fn has_writer(&self) -> bool {
+        self.0.get() < 0
+    }
+
     /// Panics unless the type can be read, or written.
     #[inline]
     #[track_caller]

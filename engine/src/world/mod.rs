@@ -12,6 +12,7 @@ mod events;
 mod hash;
 mod kind;
 mod levels;
+mod peek;
 mod pool;
 mod prototype;
 mod query;

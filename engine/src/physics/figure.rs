@@ -1,0 +1,184 @@
+//! Shapes in the world, the gap between two, and where one that moves first meets another.
+//!
+//! Every shape is convex, so the gap along a straight path is a convex function, and Newton's method finds its
+//! first zero without ever stepping past it. That one search serves rays, boxes, circles and slopes.
+
+use crate::tiles::Obstacle;
+use glam::Vec2;
+
+/// An overlap this shallow, in pixels, is only a touch. A body grazes the next tile of a floor by less, which
+/// is why seams do not stop it.
+pub(super) const SLOP: f32 = 1.0 / 32.0;
+
+/// A path that closes on a surface by less than this share of its length runs along it.
+const PARALLEL: f32 = 1e-5;
+
+/// An upright box.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Area {
+    pub min: Vec2,
+    pub max: Vec2,
+}
+
+impl Area {
+    /// All that the box covers on its way along `path`.
+    #[inline]
+    pub fn swept(self, path: Vec2) -> Self {
+        Self { min: self.min + path.min(Vec2::ZERO), max: self.max + path.max(Vec2::ZERO) }
+    }
+
+    #[inline]
+    pub fn grown(self, margin: Vec2) -> Self {
+        Self { min: self.min - margin, max: self.max + margin }
+    }
+}
+
+/// A box with no radius, a circle with no half size, or a point with neither.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Figure {
+    pub center: Vec2,
+    pub half: Vec2,
+    pub radius: f32,
+}
+
+/// How far a figure is from a solid, negative inside it, and the unit vector along which that grows.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Gap {
+    pub distance: f32,
+    pub normal: Vec2,
+}
+
+/// Where a path meets a solid.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Impact {
+    /// The share of the path before they touch.
+    pub time: f32,
+    /// The share after which they would overlap in earnest. It tells a floor from the edge of its next tile.
+    pub order: f32,
+    /// How far behind the surface the path starts, in pixels.
+    pub sunk: f32,
+    pub normal: Vec2,
+}
+
+impl Impact {
+    /// Whether a one-way platform would stop it.
+    #[inline]
+    pub fn is_from_above(&self) -> bool {
+        self.normal.y < -0.3 && self.sunk <= 2.0 * SLOP
+    }
+}
+
+/// Something convex that a figure can meet.
+pub(super) trait Solid {
+    /// The gap to `figure`, once that has moved by `shift`.
+    fn gap(&self, figure: &Figure, shift: Vec2) -> Gap;
+
+    /// Whether `figure` more than touches it.
+    #[inline]
+    fn overlaps(&self, figure: &Figure) -> bool {
+        self.gap(figure, Vec2::ZERO).distance < -SLOP
+    }
+
+    /// Where `figure` first touches it along `path`, if carrying on would take it `depth` inside.
+    #[inline]
+    fn cast(&self, figure: &Figure, path: Vec2, depth: f32) -> Option<Impact> {
+        let least_closing = PARALLEL * path.abs().element_sum();
+        let (mut time, mut found) = (0.0, None);
+        for _ in 0..16 {
+            let Gap { distance, normal } = self.gap(figure, path * time);
+            let (closing, arrived) = (-normal.dot(path), distance + depth <= SLOP / 8.0);
+            if closing <= least_closing {
+                // At a corner the gap may be measured from a side that the path only runs along.
+                return found.filter(|_| arrived);
+            }
+            if distance > (1.0 - time) * closing {
+                return None;
+            }
+            let (touch, order) = (time + distance / closing, time + (distance + depth) / closing);
+            found = Some(Impact { time: touch.max(0.0), order, sunk: -touch * closing, normal });
+            if arrived {
+                break;
+            }
+            time = order;
+        }
+        found
+    }
+}
+
+impl Figure {
+    #[inline]
+    pub fn point(center: Vec2) -> Self {
+        Self { center, ..Self::default() }
+    }
+
+    #[inline]
+    pub fn shifted(self, shift: Vec2) -> Self {
+        Self { center: self.center + shift, ..self }
+    }
+
+    #[inline]
+    pub fn area(&self) -> Area {
+        Area { min: self.center, max: self.center }.grown(self.half + self.radius)
+    }
+}
+
+impl Solid for Figure {
+    #[inline]
+    fn gap(&self, figure: &Figure, shift: Vec2) -> Gap {
+        let (offset, radius) = (figure.center - self.center + shift, self.radius + figure.radius);
+        let beyond = offset.abs() - self.half - figure.half;
+        // A dead heat goes up and to the right.
+        let side = Vec2::new(1f32.copysign(offset.x), -1f32.copysign(0.0 - offset.y));
+        if radius > 0.0 && beyond.min_element() > 1e-6 {
+            let length = beyond.length();
+            Gap { distance: length - radius, normal: beyond * side * length.recip() }
+        } else if beyond.x > beyond.y {
+            Gap { distance: beyond.x - radius, normal: Vec2::new(side.x, 0.0) }
+        } else {
+            Gap { distance: beyond.y - radius, normal: Vec2::new(0.0, side.y) }
+        }
+    }
+}
+
+impl Solid for Obstacle {
+    fn gap(&self, figure: &Figure, shift: Vec2) -> Gap {
+        let Self { left, right, top, bottom, .. } = *self;
+        let min = Vec2::new(left, top[0].min(top[1]));
+        let half = (Vec2::new(right, bottom[0].max(bottom[1])) - min) * 0.5;
+        let bounds = Figure { center: min + half, half, radius: 0.0 };
+        if top[0] == top[1] && bottom[0] == bottom[1] {
+            return bounds.gap(figure, shift);
+        }
+
+        // Clockwise from the top left, as seen from the figure.
+        let corners = [(left, top[0]), (right, top[1]), (right, bottom[1]), (left, bottom[0])]
+            .map(|corner| Vec2::from(corner) - figure.center - shift);
+        let mut widest = bounds.gap(&Figure { radius: 0.0, ..*figure }, shift);
+        for (corner, along) in [
+            (0, Vec2::new(right - left, top[1] - top[0])),
+            (2, Vec2::new(left - right, bottom[0] - bottom[1])),
+        ] {
+            let normal = -along.perp().normalize_or_zero();
+            let distance = -normal.dot(corners[corner]) - normal.abs().dot(figure.half);
+            if along.y != 0.0 && distance > widest.distance {
+                widest = Gap { distance, normal };
+            }
+        }
+        if figure.radius > 0.0 && widest.distance > 1e-3 {
+            let nearest = (0..4)
+                .map(|side| nearest_to_origin(corners[side], corners[(side + 1) % 4]))
+                .fold(corners[0], |a, b| if b.length_squared() < a.length_squared() { b } else { a });
+            // Opposite a side, that side's own normal is the more exact.
+            let distance = nearest.length();
+            if distance > widest.distance + 1e-4 {
+                widest = Gap { distance, normal: -nearest / distance };
+            }
+        }
+        Gap { distance: widest.distance - figure.radius, ..widest }
+    }
+}
+
+fn nearest_to_origin(from: Vec2, to: Vec2) -> Vec2 {
+    let along = to - from;
+    from + along * (-from.dot(along) / along.length_squared().max(1e-12)).clamp(0.0, 1.0)
+}

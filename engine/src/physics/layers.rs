@@ -1,0 +1,95 @@
+//! Layers by name, as files give them, and as the bits that one tick works with.
+
+use crate::assets::Name;
+use core::fmt;
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+/// How many different layer names a scene's colliders can use.
+pub const MAX_LAYERS: usize = 32;
+
+const ALL: Name = Name::new("all");
+const TILES: Name = Name::new("tiles");
+
+/// A list of layer names. `"tiles"` is the layer of every map, and `"all"` stands for every layer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Layers([Name; Layers::CAPACITY]);
+
+impl Layers {
+    /// How many names a list can hold.
+    pub const CAPACITY: usize = 6;
+    /// Every layer, and the tiles.
+    pub const ALL: Self = Self::new(["all"]);
+    /// Only the tiles.
+    pub const TILES: Self = Self::new(["tiles"]);
+    /// No layer.
+    pub const NONE: Self = Self::new([]);
+
+    /// The layers with these names.
+    pub const fn new<const N: usize>(names: [&str; N]) -> Self {
+        const { assert!(N <= Self::CAPACITY, "too many layers for one list") };
+        let (mut layers, mut index) = ([Name::NONE; Self::CAPACITY], 0);
+        while index < N {
+            layers[index] = Name::new(names[index]);
+            index += 1;
+        }
+        Self(layers)
+    }
+
+    /// Whether the list takes in `layer`, by its name or as one of all.
+    pub fn contains(&self, layer: impl Into<Name>) -> bool {
+        self.lists(ALL) || self.lists(layer.into())
+    }
+
+    /// Whether `layer` is in the list by its own name.
+    pub(super) fn lists(&self, layer: Name) -> bool {
+        self.names().any(|name| name == layer)
+    }
+
+    pub(super) fn contains_tiles(&self) -> bool {
+        self.contains(TILES)
+    }
+
+    fn names(&self) -> impl Iterator<Item = Name> {
+        self.0.iter().copied().filter(|name| !name.is_none())
+    }
+}
+
+impl Default for Layers {
+    fn default() -> Self {
+        Self::ALL
+    }
+}
+
+impl Serialize for Layers {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.names())
+    }
+}
+
+impl<'de> Deserialize<'de> for Layers {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Names;
+        impl<'de> de::Visitor<'de> for Names {
+            type Value = Layers;
+
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str("an array of layer names")
+            }
+
+            fn visit_seq<A: de::SeqAccess<'de>>(self, mut names: A) -> Result<Layers, A::Error> {
+                let mut layers = Layers::NONE;
+                let mut places = layers.0.iter_mut();
+                while let Some(name) = names.next_element()? {
+                    *places.next().ok_or_else(|| {
+                        de::Error::custom(format_args!(
+                            "a mask lists at most {} layers: use [\"all\"], and narrow the others' masks",
+                            Layers::CAPACITY
+                        ))
+                    })? = name;
+                }
+                Ok(layers)
+            }
+        }
+        deserializer.deserialize_seq(Names)
+    }
+}

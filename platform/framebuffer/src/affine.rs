@@ -3,6 +3,7 @@
 
 use crate::band::{Band, Piece, advance, update};
 use crate::colors::{Colors, MAX_LANES, first_lanes, lane_numbers, lanes};
+use crate::filters::{neighbours, weights};
 use crate::paint::{Any, Paint};
 use crate::texels;
 use brimful_engine::platform::{Filter, Quad, Source};
@@ -141,13 +142,6 @@ impl<S: Simd> Map<S> {
             first_lanes(simd, vector.remaining) & column.simd_lt(self.size[0]) & row.simd_lt(self.size[1]);
         (inside.select(row * self.size[0] + column, S::u32s::splat(simd, 0)), inside)
     }
-
-    /// The two columns or rows that the bilinear filter mixes at `coordinate`.
-    #[inline(always)]
-    fn neighbours(&self, coordinate: S::i32s, axis: usize) -> [S::u32s; 2] {
-        let (first, last) = ((coordinate - 0x8000) >> 16, self.size[axis].bitcast::<S::i32s>() - 1);
-        [first.max(0).min(last).bitcast(), (first + 1).max(0).min(last).bitcast()]
-    }
 }
 
 /// Draws the first `count` vectors of the batch.
@@ -212,17 +206,17 @@ fn sample_bilinear<S: Simd>(
     for ((vector, inside), corners) in vectors.iter().zip(inside).zip(slots.chunks_exact_mut(4 * lanes)) {
         *inside = map.nearest(simd, vector).1;
         let [u, v] = map.coordinates(vector);
-        let (columns, rows) = (map.neighbours(u, 0), map.neighbours(v, 1));
+        let (columns, rows) = (neighbours::<S>(u, quad.size[0]), neighbours::<S>(v, quad.size[1]));
         for corner in 0..4 {
-            (rows[corner / 2] * map.size[0] + columns[corner % 2])
+            (rows[corner / 2] * i32::from(quad.size[0]) + columns[corner % 2])
+                .bitcast::<S::u32s>()
                 .store_slice(&mut corners[corner * lanes..][..lanes]);
         }
     }
     texels::gather(band.list, quad, slots);
     for (number, vector) in vectors.iter().enumerate() {
         let [u, v] = map.coordinates(vector);
-        let [across, down]: [S::u32s; 2] =
-            [(((u - 0x8000) >> 8) & 255).bitcast(), (((v - 0x8000) >> 8) & 255).bitcast()];
+        let (across, down) = (weights::<S>(u), weights::<S>(v));
         let corners = &slots[number * 4 * lanes..][..4 * lanes];
         let mut rows = [Colors::new(across); 2];
         for (row, pair) in rows.iter_mut().zip(corners.chunks_exact(2 * lanes)) {

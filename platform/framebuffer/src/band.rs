@@ -64,14 +64,14 @@ impl Band<'_> {
     }
 }
 
-/// Replaces the vector that starts at `pixels[at]` by `change` of it, though the buffer may end within it.
+/// Replaces the vector that starts at `pixels[at]` by `change` of it, though the buffer may end before it does.
 #[inline(always)]
 pub fn update<S: Simd>(simd: S, pixels: &mut [Color], at: u32, change: impl FnOnce(S::u32s) -> S::u32s) {
     if at as usize + lanes::<S>() <= pixels.len() {
         return store::<S>(change(load(simd, pixels, at)), pixels, at);
     }
     core::hint::cold_path();
-    let rest = &mut pixels[at as usize..];
+    let rest = pixels.get_mut(at as usize..).unwrap_or_default();
     let mut padded = [Color::CLEAR; MAX_LANES];
     padded[..rest.len()].copy_from_slice(rest);
     store::<S>(change(load(simd, &padded, 0)), &mut padded, 0);

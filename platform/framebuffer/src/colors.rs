@@ -9,6 +9,9 @@ const _: () = assert!(cfg!(target_endian = "little"), "red must be the lowest by
 /// The most pixels that a vector holds on any processor.
 pub const MAX_LANES: usize = 16;
 
+/// The fewest.
+pub const MIN_LANES: usize = 4;
+
 /// The pixels in one vector.
 #[inline(always)]
 pub const fn lanes<S: Simd>() -> usize {

@@ -4,10 +4,11 @@
 //! ```text
 //! rasteriser   cuts the screen into bands, and sends each quad down one of these paths:
 //!   blit         quads that show their texture pixel for pixel
-//!   upright      mirrored and enlarged quads, and boxes
+//!   upright      mirrored and scaled quads, and boxes
 //!   affine       every other quad: texel by texel, in batches
 //!   crowd        deep piles of opaque and cut-out sprites: front to back, each pixel once
 //! sieve        which quads meet a band
+//! filters      nearest and bilinear, for a column of an upright quad
 //! texels       how each format is read
 //! paint        how texels combine with the screen
 //! colors       the arithmetic, on vectors of colours
@@ -25,6 +26,7 @@ mod band;
 mod blit;
 mod colors;
 mod crowd;
+mod filters;
 mod paint;
 mod product;
 mod rasteriser;

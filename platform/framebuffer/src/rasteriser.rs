@@ -5,7 +5,7 @@ use crate::affine::{self, Batch};
 use crate::band::{Band, update};
 use crate::colors::{Colors, MAX_LANES, Matrix, lanes};
 use crate::crowd::{self, Cover};
-use crate::sieve::{Sieve, Sifted};
+use crate::sieve::{self, Sieve, Sifted};
 use crate::{blit, upright};
 use brimful_engine::platform::{Color, DrawList, Quad};
 use core::ops::Range;
@@ -97,21 +97,20 @@ impl Rasteriser {
         let list = band.list;
         let length = ((band.bottom - band.top) * band.stride()) as usize;
         band.pixels[..length].fill(list.background);
-        let mut batch = Batch::new(simd);
+        let (mut batch, mut sifted) = (Batch::new(simd), Sifted::new());
         let mut next = 0;
         let end = list.quads.len()..list.quads.len();
         for crowd in crowds.iter().filter(|crowd| !crowd.is_empty()).chain([&end]) {
-            let mut sifted = Sifted::new();
-            let mut before = next..crowd.start;
-            while let Some(quads) = self.sieve.take_first(simd, band, &mut before, &mut sifted) {
+            for part in sieve::parts(next..crowd.start) {
+                let quads = self.sieve.sift(simd, band, part, &mut sifted);
                 draw_in_order(simd, band, &mut batch, quads);
             }
             if let Some(cover) = self.cover.as_mut().filter(|_| !crowd.is_empty()) {
-                cover.clear();
-                let mut rest = crowd.clone();
-                while let Some(quads) = self.sieve.take_last(simd, band, &mut rest, &mut sifted) {
+                for part in sieve::parts(crowd.clone()).rev() {
+                    let quads = self.sieve.sift(simd, band, part, &mut sifted);
                     cover.draw_behind(simd, band, quads);
                 }
+                cover.finish(simd, band);
             }
             next = crowd.end;
         }
@@ -136,7 +135,7 @@ fn draw_in_order<S: Simd>(simd: S, band: &mut Band<'_>, batch: &mut Batch<S>, mu
     // On a screen narrower than a vector, one row's vector would overlap the next one's.
     let wide = band.stride() >= MAX_LANES as u32;
     while let Some(&first) = quads.first() {
-        let drawn = if wide && upright::accepts(first) {
+        let drawn = if wide && upright::accepts::<S>(first) {
             match blit::draw_run(simd, band, quads) {
                 // The rest of this run will be faster as blits again.
                 0 if blit::is_unscaled(first) => upright::draw_run(simd, band, batch, &quads[..1]),

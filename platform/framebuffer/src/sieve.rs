@@ -4,14 +4,16 @@
 use crate::band::Band;
 use alloc::{boxed::Box, vec};
 use brimful_engine::platform::Quad;
-use core::ops::Range;
+use core::{hint::black_box, ops::Range};
 use fearless_simd::prelude::*;
 
-/// Quads are tested in groups, one to each bit of a word.
-const GROUP: usize = u64::BITS as usize;
+/// How many quads are sifted at a time.
+const GROUP: usize = 256;
 
 /// There is room for a quad for every so many pixels. A longer list is copied again for each band.
 const PIXELS_PER_QUAD: usize = 8;
+
+const MOST_GROUPS: usize = 512;
 
 #[derive(Clone, Copy)]
 struct Group {
@@ -26,22 +28,31 @@ pub struct Sieve {
     groups: Box<[Group]>,
 }
 
-/// Room for some quads that meet a band.
-pub struct Sifted<'a>([&'a Quad; 2 * GROUP]);
+/// Room for the quads of a group that meet a band.
+pub struct Sifted<'a> {
+    places: [i16; GROUP],
+    quads: [&'a Quad; GROUP],
+}
 
 impl Sifted<'_> {
     /// An empty one.
     pub fn new() -> Self {
         const BLANK: Quad = bytemuck::must_cast([0u8; size_of::<Quad>()]);
-        Self([&BLANK; 2 * GROUP])
+        Self { places: [0; GROUP], quads: [&BLANK; GROUP] }
     }
+}
+
+/// Cuts a range of quads into parts that can be [sifted](Sieve::sift).
+pub fn parts(quads: Range<usize>) -> impl DoubleEndedIterator<Item = Range<usize>> {
+    (quads.start / GROUP..if quads.is_empty() { 0 } else { quads.end.div_ceil(GROUP) })
+        .map(move |number| quads.start.max(number * GROUP)..quads.end.min((number + 1) * GROUP))
 }
 
 impl Sieve {
     /// A sieve for a buffer of so many pixels.
     pub fn new(pixels: usize) -> Self {
         let group = Group { number: None, tops: [0; GROUP], bottoms: [0; GROUP] };
-        Self { groups: vec![group; (pixels / PIXELS_PER_QUAD / GROUP).clamp(1, 2048)].into() }
+        Self { groups: vec![group; (pixels / PIXELS_PER_QUAD / GROUP).clamp(1, MOST_GROUPS)].into() }
     }
 
     /// Forgets the last list.
@@ -49,69 +60,41 @@ impl Sieve {
         self.groups.iter_mut().for_each(|group| group.number = None);
     }
 
-    /// Takes quads off the start of `range`, and returns those that meet the band, back to front.
+    /// The quads in one of [`parts`] that meet the band, in order.
     #[inline(always)]
-    pub fn take_first<'a, 's, S: Simd>(
+    pub fn sift<'a, 's, S: Simd>(
         &mut self,
         simd: S,
         band: &Band<'a>,
-        range: &mut Range<usize>,
+        part: Range<usize>,
         sifted: &'s mut Sifted<'a>,
-    ) -> Option<&'s [&'a Quad]> {
-        let mut count = 0;
-        while range.start < range.end && count <= GROUP {
-            let part = range.start..range.end.min((range.start + 1).next_multiple_of(GROUP));
-            range.start = part.end;
-            let (quads, mut bits) = self.test(simd, band, part);
-            while bits != 0 {
-                sifted.0[count] = &quads[bits.trailing_zeros() as usize];
-                bits &= bits - 1;
-                count += 1;
-            }
-        }
-        (count > 0).then(|| &sifted.0[..count])
-    }
-
-    /// Takes quads off the end of `range`, and returns those that meet the band, front to back.
-    #[inline(always)]
-    pub fn take_last<'a, 's, S: Simd>(
-        &mut self,
-        simd: S,
-        band: &Band<'a>,
-        range: &mut Range<usize>,
-        sifted: &'s mut Sifted<'a>,
-    ) -> Option<&'s [&'a Quad]> {
-        let mut count = 0;
-        while range.start < range.end && count <= GROUP {
-            let part = range.start.max((range.end - 1) / GROUP * GROUP)..range.end;
-            range.end = part.start;
-            let (quads, mut bits) = self.test(simd, band, part);
-            while bits != 0 {
-                sifted.0[count] = &quads[bits.ilog2() as usize];
-                bits ^= 1 << bits.ilog2();
-                count += 1;
-            }
-        }
-        (count > 0).then(|| &sifted.0[..count])
-    }
-
-    /// The quads in `part`, which is within one group, and a bit for each that meets the band.
-    #[inline(always)]
-    fn test<'a, S: Simd>(&mut self, simd: S, band: &Band<'a>, part: Range<usize>) -> (&'a [Quad], u64) {
+    ) -> &'s [&'a Quad] {
         let number = part.start / GROUP;
+        let (quads, first) = (&band.list.quads[number * GROUP..], part.start % GROUP);
         let group = &mut self.groups[number.min(self.groups.len() - 1)];
         if group.number != Some(number) {
-            group.fill(number, &band.list.quads[number * GROUP..]);
+            group.fill(number, quads);
         }
         let lanes = S::i16s::LEN;
-        let mut bits = 0;
-        for at in (0..GROUP).step_by(lanes) {
-            let above = S::i16s::from_slice(simd, &group.tops[at..at + lanes]).simd_lt(band.bottom as i16);
-            let below = S::i16s::from_slice(simd, &group.bottoms[at..at + lanes]).simd_gt(band.top as i16);
-            bits |= (above & below).to_bitmask() << at;
+        let lane_numbers = S::i16s::from_fn(simd, |lane| lane as i16);
+        let mut count = 0;
+        for at in (0..first + part.len()).step_by(lanes) {
+            let places = lane_numbers + at as i16;
+            let meet = S::i16s::from_slice(simd, &group.tops[at..at + lanes]).simd_lt(band.bottom as i16)
+                & S::i16s::from_slice(simd, &group.bottoms[at..at + lanes]).simd_gt(band.top as i16)
+                & places.simd_ge(first as i16)
+                & places.simd_lt((first + part.len()) as i16);
+            places.compress(meet).store_slice(&mut sifted.places[count..count + lanes]);
+            count += meet.to_bitmask().count_ones() as usize;
         }
-        let wanted = u64::MAX >> (GROUP - part.len());
-        (&band.list.quads[part.clone()], bits >> (part.start % GROUP) & wanted)
+        // Reading both ends of each quad here brings them into the cache together, not one by one.
+        let mut ends = 0;
+        for (slot, &place) in sifted.quads.iter_mut().zip(&sifted.places[..count]) {
+            *slot = &quads[place as usize];
+            ends ^= slot.bounds.left ^ slot.matrix;
+        }
+        black_box(ends);
+        &sifted.quads[..count]
     }
 }
 

@@ -1,7 +1,6 @@
 //! Reading textures: the only module that knows how a [`Format`] is stored. Texels are read either one by
 //! one with [`gather`], or a vector at a time from one row with a [`Window`].
 
-use crate::band::advance;
 use crate::colors::{Colors, MAX_LANES, join, lane_numbers, load};
 use brimful_engine::platform::{Color, DrawList, Format, Quad, Source};
 use fearless_simd::prelude::*;
@@ -55,19 +54,6 @@ pub trait Window<'a, S: Simd>: Copy {
     fn read_halves(&self, simd: S, first: u32, second: u32) -> Colors<S> {
         Colors::new(join(simd, self.read(simd, first).packed, self.read(simd, second).packed))
     }
-}
-
-/// The window for `width` pixels whose first is at `u`, and the column of the texture at which it starts.
-#[inline(always)]
-pub fn open_window<'a, S: Simd, W: Window<'a, S>>(
-    simd: S,
-    stack: &'a [u8],
-    u: i32,
-    step: i32,
-    width: u32,
-) -> (W, u32) {
-    let start = u.min(advance(u, step, width - 1)) >> 16;
-    (W::new(stack, ((lane_numbers(simd) * step + u) >> 16) - start), start as u32)
 }
 
 /// [`Format::Rgba`], where each lane gets the texel after the last one's.

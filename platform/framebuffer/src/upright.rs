@@ -1,13 +1,14 @@
-//! Draws quads that are mirrored or enlarged but not turned, and solid boxes. A quad is cut into columns one
-//! vector wide. All the rows of a column read their texels in the same pattern, so the innermost loop is a
-//! load, a shuffle, the paint and a store.
+//! Draws quads that are mirrored or scaled but not turned, and solid boxes. A quad is cut into columns whose
+//! texels are within a vector of each other. All the rows of a column read them in the same pattern, so the
+//! innermost loop is a load, a shuffle, the paint and a store.
 
 use crate::affine::{self, Batch};
 use crate::band::{Band, Piece, advance};
 use crate::colors::{first_lanes, lanes, load, store};
-use crate::paint::{Add, Any, Over, Paint, Replace, Shortcut, Stamp, Tinted};
-use crate::texels::{self, Alpha, Rgba, Solid, Window, open_window};
-use brimful_engine::platform::{Color, Filter, Format, Quad, Source};
+use crate::filters::{Bilinear, Nearest, Sampler};
+use crate::paint::{Any, Over, Paint, Replace, Shortcut, Stamp, Tinted};
+use crate::texels::{self, Alpha, Rgba, Solid};
+use brimful_engine::platform::{Filter, Format, Quad, Source};
 use fearless_simd::prelude::*;
 
 /// Columns are cut this short, so that the cache lines which one shares with the next are still there.
@@ -15,25 +16,29 @@ const STRIP_ROWS: u32 = 32;
 
 /// Whether this module can draw `quad`.
 #[inline(always)]
-pub fn accepts(quad: &Quad) -> bool {
-    let in_windows =
-        quad.style.filter() == Filter::Nearest && quad.step_x[0].unsigned_abs() <= Quad::ONE as u32;
-    quad.step_x[1] == 0 && quad.step_y[0] == 0 && (in_windows || quad.style.source() == Source::Solid)
+pub fn accepts<S: Simd>(quad: &Quad) -> bool {
+    // Any further apart, and gathering the texels is quicker.
+    let near = quad.step_x[0].unsigned_abs() <= Quad::ONE as u32 * (lanes::<S>() as u32 / 4);
+    quad.step_x[1] == 0 && quad.step_y[0] == 0 && (near || quad.style.source() == Source::Solid)
 }
 
 /// Draws the first of `quads` and as many more as need the same kernel, and returns how many that was.
 #[inline(always)]
 pub fn draw_run<S: Simd>(simd: S, band: &mut Band<'_>, batch: &mut Batch<S>, quads: &[&Quad]) -> usize {
     let first = quads[0];
+    let bilinear = first.style.filter() == Filter::Bilinear;
     let kernel = match (first.style.source(), first.style.format(), Shortcut::of(first)) {
-        (Source::Solid, _, Shortcut::Replace | Shortcut::TintedStamp) => run::<S, Solid, Tinted<S, Replace>>,
-        (Source::Solid, _, Shortcut::TintedOver) => run::<S, Solid, Tinted<S, Over>>,
-        (Source::Solid, ..) => run::<S, Solid, Any<S>>,
-        (_, Format::Alpha, _) => run::<S, Alpha<'_, S>, Any<S>>,
-        (_, Format::Rgba, Shortcut::Replace | Shortcut::Stamp) => run::<S, Rgba<'_, S>, Stamp>,
-        (_, Format::Rgba, Shortcut::Over) => run::<S, Rgba<'_, S>, Over>,
-        (_, Format::Rgba, Shortcut::Add | Shortcut::TintedAdd) => run::<S, Rgba<'_, S>, Tinted<S, Add>>,
-        (_, Format::Rgba, _) => run::<S, Rgba<'_, S>, Any<S>>,
+        (Source::Solid, _, Shortcut::Replace | Shortcut::TintedStamp) => {
+            run::<S, Nearest<Solid>, Tinted<S, Replace>>
+        }
+        (Source::Solid, _, Shortcut::TintedOver) => run::<S, Nearest<Solid>, Tinted<S, Over>>,
+        (Source::Solid, ..) => run::<S, Nearest<Solid>, Any<S>>,
+        (_, Format::Alpha, _) if bilinear => run::<S, Bilinear<S, Alpha<'_, S>>, Any<S>>,
+        (_, Format::Rgba, _) if bilinear => run::<S, Bilinear<S, Rgba<'_, S>>, Any<S>>,
+        (_, Format::Alpha, _) => run::<S, Nearest<Alpha<'_, S>>, Any<S>>,
+        (_, Format::Rgba, Shortcut::Replace | Shortcut::Stamp) => run::<S, Nearest<Rgba<'_, S>>, Stamp>,
+        (_, Format::Rgba, Shortcut::Over) => run::<S, Nearest<Rgba<'_, S>>, Over>,
+        (_, Format::Rgba, _) => run::<S, Nearest<Rgba<'_, S>>, Any<S>>,
     };
     kernel(simd, band, batch, quads)
 }
@@ -53,7 +58,7 @@ fn alike(first: &Quad, next: &Quad) -> bool {
 }
 
 #[inline(never)]
-fn run<'a, S: Simd, W: Window<'a, S>, P: Paint<S>>(
+fn run<'a, S: Simd, F: Sampler<'a, S>, P: Paint<S>>(
     simd: S,
     band: &mut Band<'a>,
     batch: &mut Batch<S>,
@@ -66,6 +71,11 @@ fn run<'a, S: Simd, W: Window<'a, S>, P: Paint<S>>(
             let stack = texels::stack(band.list, first);
             let step = first.step_x[0];
             let stride = band.stride();
+            let lanes = lanes::<S>() as u32;
+            let column_width = match step.unsigned_abs() {
+                apart if apart <= Quad::ONE as u32 || first.style.source() == Source::Solid => lanes,
+                apart => (lanes - 1) * Quad::ONE as u32 / apart + 1,
+            };
             for (drawn, &quad) in quads.iter().enumerate() {
                 if !alike(first, quad) {
                     return drawn;
@@ -80,21 +90,22 @@ fn run<'a, S: Simd, W: Window<'a, S>, P: Paint<S>>(
                 while top < piece.height {
                     let mut left = 0;
                     while left < piece.width {
-                        let width = (piece.width - left).min(lanes::<S>() as u32);
-                        let u = advance(piece.origin[0], step, left);
-                        let (window, start) = open_window::<S, W>(simd, stack, u, step, width);
-                        let column = Column {
-                            at: (piece.top + top) * stride + piece.left + left,
-                            stride,
-                            width,
-                            height: (piece.height - top).min(STRIP_ROWS),
-                            texel: quad.offset / W::TEXEL_BYTES + start,
-                            texture_width: quad.size[0].into(),
-                            v: advance(piece.origin[1], quad.step_y[1], top),
-                            step_v: quad.step_y[1],
-                        };
-                        column.draw(simd, band.pixels, &window, &paint);
-                        left += lanes::<S>() as u32;
+                        let width = (piece.width - left).min(column_width);
+                        let sampler = F::new(simd, stack, quad, advance(piece.origin[0], step, left), width);
+                        let (pixels, inside) = (&mut *band.pixels, first_lanes(simd, width));
+                        let mut at = (piece.top + top) * stride + piece.left + left;
+                        let mut v = advance(piece.origin[1], quad.step_y[1], top);
+                        for _ in 0..(piece.height - top).min(STRIP_ROWS) {
+                            let dst = load(simd, pixels, at);
+                            store::<S>(
+                                inside.select(paint.apply(sampler.sample(simd, v), dst), dst),
+                                pixels,
+                                at,
+                            );
+                            at += stride;
+                            v = v.wrapping_add(quad.step_y[1]);
+                        }
+                        left += column_width;
                     }
                     top += STRIP_ROWS;
                 }
@@ -140,45 +151,4 @@ fn make_plain<S: Simd>(
         piece.height -= 1;
     }
     piece
-}
-
-/// Part of a quad, at most one vector wide.
-struct Column {
-    /// The index of the top left pixel.
-    at: u32,
-    stride: u32,
-    width: u32,
-    height: u32,
-    /// Where the window starts in the texture's first row.
-    texel: u32,
-    texture_width: u32,
-    v: i32,
-    step_v: i32,
-}
-
-impl Column {
-    /// The indices of the next row's first pixel and of its window.
-    #[inline(always)]
-    fn next_row(&mut self) -> (u32, u32) {
-        let row = (self.at, self.texel + (self.v >> 16) as u32 * self.texture_width);
-        self.at += self.stride;
-        self.v = self.v.wrapping_add(self.step_v);
-        row
-    }
-
-    #[inline(always)]
-    fn draw<'a, S: Simd>(
-        mut self,
-        simd: S,
-        pixels: &mut [Color],
-        window: &impl Window<'a, S>,
-        paint: &impl Paint<S>,
-    ) {
-        let inside = first_lanes(simd, self.width);
-        for _ in 0..self.height {
-            let (at, texel) = self.next_row();
-            let dst = load(simd, pixels, at);
-            store::<S>(inside.select(paint.apply(window.read(simd, texel), dst), dst), pixels, at);
-        }
-    }
 }

@@ -1,0 +1,207 @@
+//! A crowd is a run of opaque and cut-out sprites that covers the screen several times over. It is drawn
+//! front to back with one bit for each pixel already drawn, so no pixel is written twice. A sprite's own
+//! pixels are bits too, so whether any of it still shows is a few operations on whole vectors of rows.
+
+mod copies;
+mod stencils;
+
+use crate::band::Band;
+use crate::colors::{MAX_LANES, MIN_LANES, first_lanes, lanes};
+use alloc::{boxed::Box, vec};
+use brimful_engine::platform::{Color, Coverage, DrawList, Format, Quad, Source, Style};
+use copies::{Copies, Corner};
+use core::ops::Range;
+use fearless_simd::prelude::*;
+use stencils::Stencils;
+
+/// Sprites are cut into square blocks, with a word for each row.
+const SIDE: u32 = u32::BITS;
+const ROWS: usize = SIDE as usize;
+
+/// How many times over a run must cover the screen before the bits pay for themselves.
+const LEAST_DEPTH: u64 = 2;
+
+/// Smaller sprites are drawn sooner than they are tested.
+const LEAST_MEAN_PIXELS: u64 = 128;
+
+/// There is room for a stencil for every so many pixels of a band.
+const PIXELS_PER_STENCIL: usize = 512;
+
+/// A frame's crowds, as ranges of its quads in order, and then empty ranges.
+pub type Crowds = [Range<usize>; 4];
+
+/// No crowds.
+pub const NONE: Crowds = [const { 0..0 }; 4];
+
+/// The pixels of `quad`, if it can be part of a crowd.
+#[inline(always)]
+fn pixels_in_crowd(quad: &Quad) -> Option<u64> {
+    const STYLES: [Style; 2] = [
+        Style::new(Source::Sprites, Format::Rgba, Coverage::Cutout),
+        Style::new(Source::Sprites, Format::Rgba, Coverage::Opaque),
+    ];
+    let plain = (quad.style == STYLES[0] || quad.style == STYLES[1])
+        && quad.matrix == 0
+        && bytemuck::must_cast::<Color, u32>(quad.tint) == u32::MAX
+        && quad.step_x[0].unsigned_abs() == Quad::ONE as u32
+        && quad.step_x[1] == 0
+        && quad.step_y == [0, Quad::ONE];
+    let bounds = quad.bounds;
+    plain.then(|| u64::from(bounds.right - bounds.left) * u64::from(bounds.bottom - bounds.top))
+}
+
+fn find_crowds(list: &DrawList<'_>) -> Crowds {
+    const SAMPLE_EVERY: usize = 16;
+    let enough = LEAST_DEPTH * u64::from(list.width) * u64::from(list.height);
+    let mut crowds = NONE;
+    // Most frames have none, and a sample says so.
+    let sample: u64 = list.quads.iter().step_by(SAMPLE_EVERY).filter_map(pixels_in_crowd).sum();
+    if sample * (SAMPLE_EVERY as u64) < enough {
+        return crowds;
+    }
+    let (mut found, mut start) = (0, 0);
+    while start < list.quads.len() && found < crowds.len() {
+        let run = list.quads[start..].iter().map_while(pixels_in_crowd);
+        let (count, pixels) = run.fold((0, 0), |(count, total), pixels| (count + 1, total + pixels));
+        if pixels >= enough.max(count as u64 * LEAST_MEAN_PIXELS) {
+            crowds[found] = start..start + count;
+            found += 1;
+        }
+        start += count + 1;
+    }
+    crowds
+}
+
+/// Which pixels of the band a crowd has drawn.
+pub struct Cover {
+    /// Strips of [`SIDE`] pixels from left to right, each a word a row and [`ROWS`] words to spare.
+    drawn: Box<[u32]>,
+    strip_words: usize,
+    stencils: Stencils,
+    /// For plain sprites, and for mirrored ones.
+    copies: Box<[Copies; 2]>,
+}
+
+impl Cover {
+    /// A cover for bands of this size, unless they are too low to gain from one.
+    pub fn new(width: u16, rows: u16) -> Option<Self> {
+        let strip_words = usize::from(rows) + ROWS;
+        (u32::from(rows) >= SIDE).then(|| Self {
+            drawn: vec![0; (usize::from(width) / ROWS + 2) * strip_words].into(),
+            strip_words,
+            stencils: Stencils::new((usize::from(width) * usize::from(rows)).div_ceil(PIXELS_PER_STENCIL)),
+            copies: Box::new([false, true].map(Copies::new)),
+        })
+    }
+
+    /// Finds the crowds in `list`. Textures may have changed since the last one.
+    pub fn start_frame(&mut self, list: &DrawList<'_>) -> Crowds {
+        self.stencils.clear();
+        find_crowds(list)
+    }
+
+    /// Draws `quads` behind the rest of their crowd so far, the last of them first.
+    #[inline(never)]
+    pub fn draw_behind<S: Simd>(&mut self, simd: S, band: &mut Band<'_>, quads: &[&Quad]) {
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                for quad in quads.iter().rev() {
+                    self.draw_quad(simd, band, quad);
+                }
+            },
+        );
+    }
+
+    /// Ends a crowd, and is then ready for another.
+    pub fn finish<S: Simd>(&mut self, simd: S, band: &mut Band<'_>) {
+        self.copies.iter_mut().for_each(|copies| copies.flush(simd, band));
+        self.drawn.fill(0);
+    }
+
+    #[inline(always)]
+    fn draw_quad<S: Simd>(&mut self, simd: S, band: &mut Band<'_>, quad: &Quad) {
+        let piece = band.clip(quad);
+        let [texture_width, texture_height] = quad.size.map(i32::from);
+        let [u, row] = piece.origin.map(|coordinate| coordinate >> 16);
+        let column = if quad.step_x[0] < 0 { texture_width - 1 - u } else { u };
+        let (end_column, end_row) = (column + piece.width as i32, row + piece.height as i32);
+        if (column | row) >= 0
+            && end_column <= texture_width.min(SIDE as i32)
+            && end_row <= texture_height.min(SIDE as i32)
+        {
+            let texel = [column as u32, row as u32];
+            return self.draw_block(
+                simd,
+                band,
+                quad,
+                [piece.left, piece.top],
+                texel,
+                [piece.width, piece.height],
+            );
+        }
+        for (first_row, height) in blocks(row, end_row.min(texture_height)) {
+            for (first_column, width) in blocks(column, end_column.min(texture_width)) {
+                let left = piece.left + first_column.wrapping_sub(column as u32);
+                let top = piece.top + first_row.wrapping_sub(row as u32);
+                self.draw_block(simd, band, quad, [left, top], [first_column, first_row], [width, height]);
+            }
+        }
+    }
+
+    /// Draws a box that is within one block of the texture, given its corner in the band and in the texture.
+    #[inline(always)]
+    fn draw_block<S: Simd>(
+        &mut self,
+        simd: S,
+        band: &mut Band<'_>,
+        quad: &Quad,
+        [left, top]: [u32; 2],
+        [column, row]: [u32; 2],
+        [width, height]: [u32; 2],
+    ) {
+        let lanes = lanes::<S>();
+        let stencil = self.stencils.get(simd, band.list, quad, column, row);
+        let first_word = (left / SIDE) as usize * self.strip_words + top as usize;
+        let (near, far) =
+            self.drawn[first_word..first_word + self.strip_words + ROWS].split_at_mut(self.strip_words);
+        let (near, far) = (&mut near[..ROWS], &mut far[..ROWS]);
+        let shift = left % SIDE;
+        let none = S::u32s::splat(simd, 0);
+        let columns = S::u32s::splat(simd, u32::MAX >> (SIDE - width));
+        let (mut shown, mut any) = ([none; ROWS / MIN_LANES], none);
+        let shown = &mut shown[..ROWS / lanes];
+        for (number, shown) in shown.iter_mut().enumerate() {
+            let rows = number * lanes..(number + 1) * lanes;
+            let inside = first_lanes(simd, height.wrapping_sub(rows.start as u32)).select(columns, none);
+            let opaque = (S::u32s::from_slice(simd, &stencil[rows.clone()]) >> (column % SIDE)) & inside;
+            let (near, far) = (&mut near[rows.clone()], &mut far[rows]);
+            let drawn = [S::u32s::from_slice(simd, near), S::u32s::from_slice(simd, far)];
+            // In two steps, because a shift by the whole word is not defined.
+            *shown = opaque & !((drawn[0] >> shift) | (drawn[1] << 1 << (SIDE - 1 - shift)));
+            (drawn[0] | (opaque << shift)).store_slice(near);
+            (drawn[1] | (opaque >> 1 >> (SIDE - 1 - shift))).store_slice(far);
+            any |= *shown;
+        }
+        // The widest vectors queue nothing in less time than a wrongly predicted branch takes.
+        if lanes == MAX_LANES || any.simd_ne(none).any_true() {
+            let (texture_width, mirrored) = (u32::from(quad.size[0]), quad.step_x[0] < 0);
+            let texel = quad.offset / 4
+                + row * texture_width
+                + if mirrored { texture_width - 1 - column } else { column };
+            let corner = Corner { pixel: top * band.stride() + left, texel, texture_width };
+            self.copies[usize::from(mirrored)].push(simd, band, corner, shown);
+        }
+    }
+}
+
+/// Cuts the texels from `start` to `end` where blocks meet, and gives each part's start and length.
+#[inline(always)]
+fn blocks(start: i32, end: i32) -> impl Iterator<Item = (u32, u32)> {
+    let (mut next, end) = (start.max(0) as u32, end.max(0) as u32);
+    core::iter::from_fn(move || {
+        let first = next;
+        next = end.min((first / SIDE + 1) * SIDE);
+        (first < end).then(|| (first, next - first))
+    })
+}

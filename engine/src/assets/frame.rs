@@ -21,9 +21,11 @@ pub struct Frame {
     pub(crate) full_size: [u16; 2],
     /// From 0 to 1 across the untrimmed frame.
     pub(crate) pivot: [f32; 2],
+    /// Of a nine-slice: left, top, right and bottom, in the untrimmed frame.
+    pub(crate) borders: [u16; 4],
     pub(crate) style: Style,
     /// 1 if code made the texture, which is then neither trimmed nor shared.
-    made_by_code: u16,
+    pub(super) made_by_code: u16,
 }
 
 impl Record for Frame {
@@ -35,6 +37,11 @@ impl Frame {
     #[inline]
     pub fn size(&self) -> Vec2 {
         Vec2::new(self.full_size[0].into(), self.full_size[1].into())
+    }
+
+    /// The point that sits at a sprite's position, from 0 to 1 across the untrimmed frame.
+    pub fn pivot(&self) -> Vec2 {
+        Vec2::from_array(self.pivot)
     }
 
     fn bytes(&self) -> Span<u8> {
@@ -90,19 +97,17 @@ impl Assets {
         pixel_at: impl Fn(usize, usize) -> Color,
     ) -> Result<Frame, Shortfall> {
         let (columns, rows) = visible_box(size, &pixel_at);
-        let texels = || {
-            let row = |y| columns.clone().map(move |x| (x, y));
-            rows.clone().flat_map(row).map(|(x, y)| pixel_at(x, y).premultiplied())
-        };
-        let (key, coverage) = survey(texels());
+        let (key, coverage) = survey(columns.clone(), rows.clone(), &pixel_at);
         let offset = match self.table.get(key) {
             Some(&SharedPixels(offset)) => offset,
             None => {
                 let span = self.sprites.push_zeroed::<u32>(columns.len() * rows.len())?;
-                let mut slots = self.sprites.get_mut(span).iter_mut();
-                texels().for_each(|texel| {
-                    slots.next().into_iter().for_each(|slot| *slot = bytemuck::cast(texel))
-                });
+                let stored = self.sprites.get_mut(span).chunks_exact_mut(columns.len().max(1));
+                for (y, row) in rows.clone().zip(stored) {
+                    for (x, slot) in columns.clone().zip(row) {
+                        *slot = bytemuck::cast(pixel_at(x, y).premultiplied());
+                    }
+                }
                 self.table.insert(key, SharedPixels(span.offset()))?;
                 span.offset()
             }
@@ -113,6 +118,7 @@ impl Assets {
             trim: [columns.start as u16, rows.start as u16],
             full_size: size,
             pivot: [0.5; 2],
+            borders: [0; 4],
             style: Style::new(Source::Sprites, Format::Rgba, coverage),
             made_by_code: 0,
         })
@@ -172,8 +178,16 @@ impl Assets {
         let words = (usize::from(size[0]) * usize::from(size[1]) * format.texel_bytes()).div_ceil(4);
         let offset = self.sprites.push_zeroed::<u32>(words)?.offset();
         let style = Style::new(Source::Sprites, format, Coverage::Soft);
-        let frame =
-            Frame { offset, size, trim: [0; 2], full_size: size, pivot: [0.5; 2], style, made_by_code: 1 };
+        let frame = Frame {
+            offset,
+            size,
+            trim: [0; 2],
+            full_size: size,
+            pivot: [0.5; 2],
+            borders: [0; 4],
+            style,
+            made_by_code: 1,
+        };
         self.table.insert(image.hash(), frame).map(|_| frame).inspect_err(|_| self.sprites.rewind(mark))
     }
 }
@@ -193,20 +207,26 @@ fn visible_box(size: [u16; 2], pixel_at: impl Fn(usize, usize) -> Color) -> (Ran
     if rows.is_empty() { (0..0, 0..0) } else { (columns, rows) }
 }
 
-/// A hash of the texels, and their coverage.
-fn survey(texels: impl Iterator<Item = Color>) -> (u64, Coverage) {
-    let (mut hasher, mut coverage) = (xxhash_rust::xxh64::Xxh64::new(0), Coverage::Opaque);
-    let (mut batch, mut held) = ([Color::CLEAR; 64], 0);
-    texels.for_each(|texel| {
-        coverage = coverage.max(coverage_of(texel.a));
-        batch[held] = texel;
-        held = (held + 1) % batch.len();
-        if held == 0 {
-            hasher.update(bytemuck::cast_slice(&batch));
+/// A hash of the texels as they would be stored, and their coverage.
+fn survey(
+    columns: Range<usize>,
+    rows: Range<usize>,
+    pixel_at: impl Fn(usize, usize) -> Color,
+) -> (u64, Coverage) {
+    let (mut hasher, mut batch) = (xxhash_rust::xxh64::Xxh64::new(0), [Color::CLEAR; 128]);
+    // Adding 1 wraps opaque to 0 and makes clear 1, so one running maximum tells all three coverages apart.
+    let mut softest = 0;
+    for y in rows {
+        for first in columns.clone().step_by(batch.len()) {
+            let count = batch.len().min(columns.end - first);
+            for (x, slot) in (first..).zip(&mut batch[..count]) {
+                *slot = pixel_at(x, y).premultiplied();
+                softest = softest.max(slot.a.wrapping_add(1));
+            }
+            hasher.update(bytemuck::cast_slice(&batch[..count]));
         }
-    });
-    hasher.update(bytemuck::cast_slice(&batch[..held]));
-    (hasher.digest(), coverage)
+    }
+    (hasher.digest(), coverage_of(softest.wrapping_sub(1)))
 }
 
 #[inline]

@@ -14,6 +14,7 @@ mod loading;
 pub mod machine;
 pub mod map;
 mod material;
+mod parts;
 mod paths;
 mod queue;
 pub mod sheet;
@@ -27,6 +28,7 @@ pub use id::{
 };
 pub(crate) use loading::{Loading, Origin, Path};
 pub use material::Material;
+pub(crate) use parts::PartMentions;
 pub use queue::Owner;
 pub(crate) use queue::{Request, Requests};
 

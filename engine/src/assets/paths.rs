@@ -10,7 +10,6 @@ impl Loading<'_> {
     /// The file that `from_file` names as `written`, which is empty if it names none. The first of these that
     /// exists wins: the path as given, its base name beside `from_file`, and `from_file`'s own name with
     /// `fallback_ending`, such as `".png"`.
-    #[allow(dead_code)]
     pub(crate) fn resolve_path(
         &mut self,
         from_file: &str,

@@ -105,10 +105,14 @@ impl Requests {
             has_part: part.is_some().into(),
         };
         let added = assets.table.insert(request.key(), entry)?;
-        let [first, last] = &mut self.0[asset.kind as usize];
-        *if first.is_empty() { first } else { &mut assets.table.stack.get_mut(*last)[0].next } = added;
-        *last = added;
+        self.append(assets, asset.kind, added);
         Ok(())
+    }
+
+    fn append(&mut self, assets: &mut Assets, kind: AssetKind, entry: Span<Entry>) {
+        let [first, last] = &mut self.0[kind as usize];
+        *if first.is_empty() { first } else { &mut assets.table.stack.get_mut(*last)[0].next } = entry;
+        *last = entry;
     }
 
     /// The oldest waiting request of the earliest kind.
@@ -117,6 +121,20 @@ impl Requests {
         let entry = assets.table.stack.get(*first)[0];
         *first = entry.next;
         Some(entry.request())
+    }
+
+    /// Takes every waiting request for `asset`, oldest first.
+    pub fn take_all_for(&mut self, assets: &mut Assets, asset: AssetId, mut each: impl FnMut(Request)) {
+        let [mut waiting, _] = core::mem::replace(&mut self.0[asset.kind as usize], [Span::EMPTY; 2]);
+        while let Some(entry) = assets.table.stack.get_mut(waiting).first_mut() {
+            let (request, next) = (entry.request(), core::mem::replace(&mut entry.next, Span::EMPTY));
+            if request.asset == asset {
+                each(request)
+            } else {
+                self.append(assets, asset.kind, waiting)
+            }
+            waiting = next;
+        }
     }
 }
 

@@ -11,6 +11,7 @@ mod canvas;
 mod geometry;
 pub(crate) mod map;
 mod material;
+mod nine_slice;
 pub mod particles;
 mod quads;
 mod shapes;

@@ -1,17 +1,26 @@
 //! The `sprite` component, and how a frame is put on the screen.
 
+use super::animation::Animator;
 use super::{Canvas, Space, Stage};
-use crate::assets::{Assets, Frame, ImageRef, MaterialRef, Named};
-use crate::platform::{Blend, Color};
+use crate::assets::{Assets, Frame, FrameName, ImageRef, MaterialRef, Named, SheetRef};
+use crate::platform::{Blend, Color, Quad};
 use crate::world::{Entity, Parent, Transform};
+use bytemuck::Zeroable;
 use glam::{Affine2, Mat2, Vec2};
 use serde::{Deserialize, Serialize};
 
-/// Draws a picture at the entity's transform.
+/// Draws a picture, or a frame of a sheet, at the entity's transform.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Sprite {
-    /// The picture.
+    /// A whole picture, drawn unless there is a `sheet`.
     pub image: ImageRef,
+    /// A sprite sheet. An animator sets this and `frame` by itself.
+    pub sheet: SheetRef,
+    /// The name of a frame of the sheet. Unless it is given, the first.
+    pub frame: FrameName,
+    /// The size to draw at, in pixels, if not the frame's own. A frame with nine-slice borders keeps its corners,
+    /// and any other is stretched.
+    pub size: Option<Vec2>,
     /// The point that sits at the entity's position, from 0 to 1 across the untrimmed frame. Unless it is
     /// given, the frame's own, or else the centre.
     pub pivot: Option<Vec2>,
@@ -39,18 +48,28 @@ impl Sprite {
         Self { image: image.into(), ..Self::default() }
     }
 
+    /// A plain sprite of a frame of a sheet.
+    pub fn from_sheet(sheet: impl Into<SheetRef>, frame: impl Into<FrameName>) -> Self {
+        Self { sheet: sheet.into(), frame: frame.into(), ..Self::default() }
+    }
+
     /// The frame that the sprite shows, if that is loaded.
     #[inline]
     pub fn frame<'a>(&self, assets: &'a Assets) -> Option<&'a Frame> {
-        assets.image(self.image)
+        if self.sheet.is_none() { assets.image(self.image) } else { assets.frame(self.sheet, self.frame) }
     }
 
-    /// Which way the texels of `frame` run in the entity's own space, and where the first one starts.
+    /// Which way the texels of `frame` run in the entity's own space, and where the first one starts. At a
+    /// `size` of its own, it starts from the corner of that.
     #[inline]
     pub(super) fn texels_to_local(&self, frame: &Frame) -> (Vec2, Vec2) {
-        let pivot = self.pivot.unwrap_or(Vec2::from_array(frame.pivot)) * frame.size();
+        let pivot = self.pivot.unwrap_or(frame.pivot());
         let flip = Vec2::new(if self.flip_x { -1.0 } else { 1.0 }, if self.flip_y { -1.0 } else { 1.0 });
-        (flip, (Vec2::from_array(frame.trim.map(f32::from)) - pivot) * flip)
+        let corner = match self.size {
+            Some(size) => -pivot * size,
+            None => Vec2::from_array(frame.trim.map(f32::from)) - pivot * frame.size(),
+        };
+        (flip, corner * flip)
     }
 }
 
@@ -58,6 +77,9 @@ impl Default for Sprite {
     fn default() -> Self {
         Self {
             image: ImageRef::NONE,
+            sheet: SheetRef::NONE,
+            frame: FrameName::NONE,
+            size: None,
             pivot: None,
             tint: Color::WHITE,
             blend: Blend::Normal,
@@ -76,12 +98,47 @@ impl Canvas<'_> {
     pub fn image<'n>(&mut self, image: impl Into<Named<'n, ImageRef>>, corner: Vec2) {
         let image = image.into();
         match self.supplies.assets.image(image.id) {
-            Some(frame) => self.frame(
+            Some(frame) => self.placed_frame(
                 frame,
                 &Sprite { pivot: Some(Vec2::ZERO), ..Sprite::default() },
                 Affine2::from_translation(corner),
             ),
             None => self.warn_not_loaded(image),
+        }
+    }
+
+    /// Paints a frame of a sheet with its top left corner at `corner`.
+    pub fn frame<'n>(
+        &mut self,
+        sheet: impl Into<Named<'n, SheetRef>>,
+        frame: impl Into<Named<'n, FrameName>>,
+        corner: Vec2,
+    ) {
+        self.sheet_frame(sheet.into(), frame.into(), corner, None);
+    }
+
+    /// As [`Canvas::frame`], at `size`. The frame's nine-slice borders stay as they are, and the rest stretches.
+    pub fn nine_slice<'n>(
+        &mut self,
+        sheet: impl Into<Named<'n, SheetRef>>,
+        frame: impl Into<Named<'n, FrameName>>,
+        corner: Vec2,
+        size: Vec2,
+    ) {
+        self.sheet_frame(sheet.into(), frame.into(), corner, Some(size));
+    }
+
+    fn sheet_frame(
+        &mut self,
+        sheet: Named<'_, SheetRef>,
+        name: Named<'_, FrameName>,
+        corner: Vec2,
+        size: Option<Vec2>,
+    ) {
+        let sprite = Sprite { pivot: Some(Vec2::ZERO), size, ..Sprite::default() };
+        match self.supplies.assets.frame(sheet.id, name.id) {
+            Some(frame) => self.placed_frame(frame, &sprite, Affine2::from_translation(corner)),
+            None => self.warn_of_frame(sheet, name),
         }
     }
 
@@ -95,21 +152,35 @@ impl Canvas<'_> {
         match sprite.frame(self.supplies.assets) {
             _ if !sprite.visible => {}
             Some(frame) => {
-                self.with_material(sprite.material, |canvas| canvas.frame(frame, sprite, placement))
+                self.with_material(sprite.material, |canvas| canvas.placed_frame(frame, sprite, placement))
             }
-            None => self.warn_not_loaded(sprite.image.into()),
+            None if sprite.sheet.is_none() => self.warn_not_loaded(sprite.image.into()),
+            None => self.warn_of_frame(sprite.sheet.into(), sprite.frame.into()),
         }
     }
 
     #[inline]
-    fn frame(&mut self, frame: &Frame, sprite: &Sprite, placement: Affine2) {
+    fn placed_frame(&mut self, frame: &Frame, sprite: &Sprite, placement: Affine2) {
         let (flip, corner) = sprite.texels_to_local(frame);
         let (axes, scale) = (placement.matrix2, flip * self.projection.zoom);
         let to_screen = Affine2 {
             matrix2: Mat2::from_cols(axes.x_axis * scale.x, axes.y_axis * scale.y),
             translation: self.projection.to_screen(placement.transform_point2(corner)),
         };
-        self.texture(frame.offset, frame.size, frame.style.with_blend(sprite.blend), sprite.tint, to_screen);
+        let (offset, style) = (frame.offset, frame.style.with_blend(sprite.blend));
+        match sprite.size {
+            None => self.texture(offset, frame.size, style, sprite.tint, to_screen),
+            Some(size) => {
+                let texture = Quad {
+                    offset,
+                    size: frame.size,
+                    style,
+                    tint: sprite.tint.premultiplied(),
+                    ..Quad::zeroed()
+                };
+                self.stretched(frame, size, texture, to_screen);
+            }
+        }
     }
 
     #[cold]
@@ -118,14 +189,31 @@ impl Canvas<'_> {
             self.supplies.warnings.not_loaded(image.id.hash(), image.describe(self.supplies.assets));
         }
     }
+
+    #[cold]
+    fn warn_of_frame(&self, sheet: Named<'_, SheetRef>, frame: Named<'_, FrameName>) {
+        let (assets, warnings) = (self.supplies.assets, self.supplies.warnings);
+        let (described, name) = (sheet.describe(assets), frame.describe(assets));
+        if assets.frame_names(sheet.id).len() > 0 {
+            warnings.once((sheet.id.hash(), frame.id.hash()), |f| write!(f, "the {described} has no {name}"));
+        } else if frame.id.is_none() {
+            warnings.not_loaded(sheet.id.hash(), described);
+        } else {
+            // Once for the sheet: a clip would otherwise use up the warnings, a frame at a time.
+            warnings.not_loaded(sheet.id.hash(), format_args!("{name} of {described}"));
+        }
+    }
 }
 
 pub(crate) fn paint_sprites(canvas: &mut Canvas<'_>, stage: Stage<'_>) {
-    for (entity, sprite, transform, parent) in
-        &mut stage.world.query::<(Entity, &Sprite, Option<&Transform>, Option<&Parent>)>()
+    for (entity, sprite, transform, parent, animator) in
+        &mut stage.world.query::<(Entity, &Sprite, Option<&Transform>, Option<&Parent>, Option<&Animator>)>()
     {
         let placement = stage.place(entity, transform, parent);
         canvas.begin_entity(entity, sprite.space, sprite.layer, placement.translation.y);
-        canvas.placed_sprite(sprite, placement);
+        // An entity that was spawned after the animators ran still shows its clip.
+        let opening = animator.and_then(|animator| animator.opening_frame(canvas.supplies.assets));
+        let opening = opening.map(|(sheet, frame)| Sprite { sheet, frame, ..*sprite });
+        canvas.placed_sprite(opening.as_ref().unwrap_or(sprite), placement);
     }
 }

@@ -1,6 +1,6 @@
 //! Archetype files, and the `components` object that they share with a scene's entities.
 
-use crate::assets::{AssetId, AssetKind, Loading};
+use crate::assets::{AssetId, AssetKind, Loading, PartMentions};
 use crate::json::{Document, Failed, Merger, Value};
 use crate::memory::{Arena, Buffer, Shortfall};
 use crate::world::{Draft, Persistent, Prototype, World};
@@ -135,6 +135,13 @@ fn merge_components(
     components: Value<'_, '_>,
 ) -> Result<(), Failed> {
     let document = components.document();
-    components
-        .object(|key, value| draft.merge(key, value, merger, &mut |mention| loading.note(document, mention)))
+    let mut mentions = PartMentions::default();
+    let merged = components.object(|key, value| {
+        draft.merge(key, value, merger, &mut |mention| {
+            mentions.add(mention);
+            loading.note(document, mention)
+        })
+    });
+    mentions.note(loading, document, |each| draft.components().for_each(|value| value.ids(each)));
+    merged
 }

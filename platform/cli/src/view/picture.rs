@@ -3,6 +3,7 @@
 use super::subject::{Subject, WINDOW};
 use super::{Gallery, Viewer};
 use anyhow::Result;
+use brimful_engine::input::Input;
 use brimful_engine::platform::Platform;
 use brimful_engine::prelude::*;
 use serde_json::{Value, json};
@@ -46,12 +47,17 @@ pub(super) fn camera_over(corner: Vec2, size: Vec2) -> Value {
     json!({"transform": {"position": corner + size / 2.0}, "camera": {"zoom": fit.log2().floor().exp2().min(8.0)}})
 }
 
+/// Plus and minus double and halve the zoom.
+pub(super) fn zoom(input: &Input<'_>, camera: &mut Camera) {
+    let doublings = i32::from(input.pressed("zoom_in")) - i32::from(input.pressed("zoom_out"));
+    camera.zoom = (camera.zoom * 2f32.powi(doublings)).clamp(1.0 / 32.0, 32.0);
+}
+
 /// The arrows pan, and plus and minus zoom.
 pub(super) fn pan_and_zoom(cx: &mut Context) {
     let input = cx.input();
     for (transform, camera) in &mut cx.query::<(&mut Transform, &mut Camera)>() {
-        let doublings = i32::from(input.pressed("zoom_in")) - i32::from(input.pressed("zoom_out"));
-        camera.zoom = (camera.zoom * 2f32.powi(doublings)).clamp(1.0 / 32.0, 32.0);
+        zoom(&input, camera);
         transform.position += input.direction("move_x", "move_y") * PAN_SPEED / camera.zoom;
     }
 }

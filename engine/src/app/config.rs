@@ -117,6 +117,7 @@ impl Config {
                 ("debug_shapes", _) => {
                     value.read_within(0..=MAX_ENTITIES).map(|count| budget.debug_shapes = count)
                 }
+                ("voices", _) => value.read_within(0..=Budget::MAX_VOICES).map(|count| budget.voices = count),
                 ("components", _) => read_counts(Pools::Components, &mut budget.components, value),
                 ("events", _) => read_counts(Pools::Events, &mut budget.events, value),
                 _ => Err(value.unknown_key(
@@ -126,6 +127,7 @@ impl Config {
                         "components",
                         "events",
                         "debug_shapes",
+                        "voices",
                     ]),
                 )),
             }

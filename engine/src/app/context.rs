@@ -1,6 +1,6 @@
 //! What a system is given: the world, and the engine's services around it.
 
-use super::features::Clock;
+use super::features::{Clock, Outputs};
 use super::{Config, Textures};
 use crate::assets::{ArchetypeRef, Assets, Named};
 use crate::debug::{DebugShapes, Warnings};
@@ -28,6 +28,7 @@ pub struct Context {
     pub(super) scratch: Arena,
     pub(super) glyphs: GlyphCache,
     pub(super) history: History,
+    pub(super) outputs: Outputs,
     pub(super) warnings: Warnings,
     pub(super) scenes: SceneStack,
     pub(super) change: RefCell<Option<Change>>,
@@ -46,6 +47,7 @@ impl Context {
             scratch: arena(Region::Scratch)?,
             glyphs: GlyphCache::new(budget.size(Region::Text))?,
             history: History::new(budget.entities)?,
+            outputs: Outputs::new(budget)?,
             warnings: Warnings::default(),
             scenes: SceneStack::default(),
             change: RefCell::new(None),

@@ -74,20 +74,22 @@ impl Engine {
         result
     }
 
-    /// Runs every system once, and then changes scene if one of them asked. A scene that fails to load is
-    /// logged, and the game goes on with the scenes that are left.
+    /// Runs every system once, gives the platform its sound, and then changes scene if a system asked. A scene
+    /// that fails to load is logged, and the game goes on with the scenes that are left.
     pub fn tick(&mut self, input: InputFrame, platform: &mut dyn Platform) -> Status {
         let Self { game, cx, .. } = self;
         cx.frame.reset();
         cx.debug.clear();
         cx.history.record(&mut cx.world);
         cx.state_mut::<InputState>().advance(input);
+        cx.begin_feedback();
         for system in &game.systems {
             cx.begin_run(game.systems.len() as u32);
             (system.run)(cx);
             cx.despawn_orphans();
         }
         cx.state_mut::<Clock>().ticks += 1;
+        cx.send_feedback(platform);
 
         let log = |fault: Fault<'_>| log::error!("{fault}");
         if self.change_scene(platform.files(), &Faults::new(&log)).is_err() {

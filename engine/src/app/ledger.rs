@@ -2,16 +2,20 @@
 
 use super::Engine;
 use crate::assets::{Assets, Marks};
+use crate::audio::Mixer;
 use crate::debug::DebugShapes;
 use crate::memory::{Meter, Usage};
 
 impl Engine {
     /// The use of each region, in bytes.
     pub fn regions(&self) -> impl Iterator<Item = Usage> {
-        let (mut world, shapes) = (self.cx.world.usage(), self.cx.debug.meter.usage());
-        world.capacity += shapes.capacity * DebugShapes::BYTES_EACH;
-        world.used += shapes.used * DebugShapes::BYTES_EACH;
-        world.peak += shapes.peak * DebugShapes::BYTES_EACH;
+        let mut world = self.cx.world.usage();
+        for (meter, bytes_each) in self.pools_beside_world() {
+            let pool = meter.usage();
+            world.capacity += pool.capacity * bytes_each;
+            world.used += pool.used * bytes_each;
+            world.peak += pool.peak * bytes_each;
+        }
         self.region_meters().into_iter().map(Meter::usage).chain([world])
     }
 
@@ -60,7 +64,12 @@ impl Engine {
     }
 
     fn pool_meters(&self) -> impl Iterator<Item = (&Meter, usize)> {
-        self.cx.world.meters().chain([(&self.cx.debug.meter, DebugShapes::BYTES_EACH)])
+        self.cx.world.meters().chain(self.pools_beside_world())
+    }
+
+    /// Pools that count towards the world region and are not game state.
+    fn pools_beside_world(&self) -> [(&Meter, usize); 2] {
+        [(&self.cx.debug.meter, DebugShapes::BYTES_EACH), (&self.cx.outputs.voices, Mixer::BYTES_PER_VOICE)]
     }
 
     fn meters(&self) -> impl Iterator<Item = &Meter> {

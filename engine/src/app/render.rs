@@ -36,7 +36,18 @@ impl Engine {
         present: impl FnOnce(&DrawList<'_>) -> R,
     ) -> R {
         let Context {
-            world, debug, config, assets, frame, scratch, glyphs, history, warnings, scenes, ..
+            world,
+            debug,
+            config,
+            assets,
+            frame,
+            scratch,
+            glyphs,
+            history,
+            warnings,
+            scenes,
+            outputs,
+            ..
         } = &mut self.cx;
         let changed_sprites = assets.sprites.take_changed();
         let (looks, mut matrices) = (world.state::<Looks>(), Matrices::default());
@@ -77,6 +88,7 @@ impl Engine {
             }
             canvas.space(Space::World).layer(i16::MAX);
             debug.iter().for_each(|(outline, color)| canvas.outline(outline, color));
+            outputs.paint(&mut canvas, assets);
             let (quads, fitted, Supplies { glyphs, matrices, .. }) = canvas.finish();
 
             match glyphs.end_list() {

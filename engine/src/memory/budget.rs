@@ -25,16 +25,27 @@ pub struct Budget {
     pub events: Vec<(String, usize)>,
     /// How many debug shapes a tick can draw.
     pub debug_shapes: usize,
+    /// How many sounds can play at once, music included.
+    pub voices: usize,
 }
 
 impl Budget {
     /// How many events of one kind can wait, unless `memory.events` says otherwise.
     pub const DEFAULT_EVENTS: usize = 256;
 
+    /// The most voices that a game can declare.
+    pub const MAX_VOICES: usize = 256;
+
     /// The default sizes for a game of so many entities: enough to load and draw them all.
     pub fn for_entities(entities: usize) -> Self {
-        let mut budget =
-            Self { sizes: [0; _], entities, components: Vec::new(), events: Vec::new(), debug_shapes: 256 };
+        let mut budget = Self {
+            sizes: [0; _],
+            entities,
+            components: Vec::new(),
+            events: Vec::new(),
+            debug_shapes: 256,
+            voices: 16,
+        };
         for (region, least, per_entity) in [
             (Region::Frame, 256 * KIB, 128),
             (Region::Scratch, MIB, 256),
@@ -66,6 +77,7 @@ impl Budget {
             }
             Limit::Entities => return self.entities = count,
             Limit::DebugShapes => return self.debug_shapes = count,
+            Limit::Voices => return self.voices = count.min(Self::MAX_VOICES),
             Limit::Component(name) => (&mut self.components, name),
             Limit::Events(name) => (&mut self.events, name),
         };

@@ -55,6 +55,8 @@ pub enum Limit {
     Events(&'static str),
     /// How many debug shapes a tick can draw.
     DebugShapes,
+    /// How many sounds can play at once, music included.
+    Voices,
 }
 
 impl fmt::Display for Limit {
@@ -65,6 +67,7 @@ impl fmt::Display for Limit {
             Self::Component(name) => write!(f, "memory.components.{name}"),
             Self::Events(name) => write!(f, "memory.events.{name}"),
             Self::DebugShapes => f.write_str("memory.debug_shapes"),
+            Self::Voices => f.write_str("memory.voices"),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! A game's content, wherever a target keeps it.
 
 use super::Color;
+use bytemuck::{Pod, Zeroable};
 use core::fmt::{self, Write};
 
 /// The longest side of a picture that a target must decode.
@@ -17,8 +18,34 @@ pub trait Files {
     /// Decodes a picture and lends it to `take`.
     fn read_picture(&mut self, path: &str, take: &mut dyn FnMut(Picture<'_>)) -> Result<(), FileError>;
 
+    /// Lends a sound to `take` as one whole [QOA](crate::assets::sound::qoa) file, mono or stereo and at no more
+    /// than [`SAMPLE_RATE`](super::SAMPLE_RATE).
+    fn open_sound(
+        &mut self,
+        path: &str,
+        take: &mut dyn FnMut(&[u8]) -> AfterOpening,
+    ) -> Result<SoundFile, FileError>;
+
+    /// Fills all of `buffer` from `offset` bytes into a sound that was opened to be streamed. It is called in
+    /// play, so it must be quick and make no heap call.
+    fn read_sound(&mut self, sound: SoundFile, offset: u64, buffer: &mut [u8]) -> Result<(), FileError>;
+
     /// Gives the path of every file in or below `folder`, in sorted order.
     fn list(&mut self, folder: &str, each: &mut dyn FnMut(&str));
+}
+
+/// A target's own number for a sound that it has opened.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct SoundFile(pub u64);
+
+/// Whether the engine will read a sound again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AfterOpening {
+    /// It will not.
+    Close,
+    /// It may at any time, through [`Files::read_sound`].
+    Stream,
 }
 
 /// A decoded picture.

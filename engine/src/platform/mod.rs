@@ -1,20 +1,23 @@
 //! What the engine needs of a machine: the [`Platform`] trait and the plain data that crosses it.
 //!
-//! A target supplies files, input events and the time, and shows a [`DrawList`] of integer quads.
+//! A target supplies files, input events and the time, shows a [`DrawList`] of integer quads, and plays
+//! [`Feedback`].
 
 #![forbid(unsafe_code)]
 
 mod color;
 mod draw_list;
 mod event;
+mod feedback;
 mod files;
 mod storage;
 
 pub use color::{Color, ColorMatrix};
 pub use draw_list::{Blend, Coverage, DrawList, Filter, Format, Quad, ScreenBox, Source, Style, Texels};
 pub use event::{Event, Key, MAX_PADS, MouseButton, PadAxis, PadButton};
+pub use feedback::{FRAMES_PER_TICK, Feedback, Rumble, SAMPLE_RATE};
 pub(crate) use files::clipped;
-pub use files::{FileError, Files, MAX_PICTURE_SIDE, Picture};
+pub use files::{AfterOpening, FileError, Files, MAX_PICTURE_SIDE, Picture, SoundFile};
 pub use storage::Storage;
 
 use core::time::Duration;
@@ -36,6 +39,14 @@ pub trait Platform {
 
     /// Draws and shows one frame. A target with a display returns when it is time to make the next.
     fn present(&mut self, list: &DrawList<'_>);
+
+    /// How many frames of sound to mix now. It is asked once a tick, and gets up to 79 more than it says. A
+    /// target with no clock of its own for sound says [`FRAMES_PER_TICK`]. If `load_follows`, the next tick will
+    /// be late.
+    fn sound_wanted(&mut self, load_follows: bool) -> usize;
+
+    /// Takes mixed sound and rumble, in small pieces.
+    fn play(&mut self, feedback: Feedback<'_>);
 }
 
 /// The size that a game draws at, and how a window enlarges it.

@@ -5,11 +5,11 @@ use crate::content::Content;
 use crate::run::{self, Outcome, Pace};
 use crate::script::{self, Script};
 use crate::{Program, output, report};
-use anyhow::Result;
+use anyhow::{Context, Result};
 use brimful_engine::app::Engine;
-use brimful_engine::platform::{Color, DrawList, Platform};
-use brimful_host::Headless;
-use std::path::PathBuf;
+use brimful_engine::platform::{Color, FRAMES_PER_TICK, Platform};
+use brimful_host::{Headless, WavFile};
+use std::path::{Path, PathBuf};
 
 #[derive(clap::Args, Default)]
 pub struct Arguments {
@@ -27,6 +27,9 @@ pub struct Arguments {
     /// Save the run's hashes and memory use
     #[arg(long, value_name = "FILE.json")]
     report: Option<PathBuf>,
+    /// Save the sound of a run on the framebuffer target
+    #[arg(long, value_name = "FILE.wav")]
+    wav: Option<PathBuf>,
 }
 
 #[derive(clap::ValueEnum, Clone, Copy, Default, PartialEq)]
@@ -45,12 +48,16 @@ pub fn run(program: &Program, arguments: &Arguments) -> Result<()> {
             WrongUsage("the framebuffer target needs --ticks or --replay, or it would never end").into()
         );
     }
+    if arguments.wav.is_some() && arguments.target != Target::Framebuffer {
+        return Err(WrongUsage("--wav needs --target framebuffer").into());
+    }
     let mut content = program.open(arguments.script.game.game.as_deref())?;
     let replay = arguments.script.read_replay(&content)?;
     let mut script = Script::new(&arguments.script, &replay, &mut content.config)?;
     let mut engine = content.start()?;
+    let mut wav = arguments.wav.as_deref().map(|path| Recorder::start(path, script.ticks)).transpose()?;
     let (outcome, pixels) = match arguments.target {
-        Target::Framebuffer => on_framebuffer(&content, &mut engine, &mut script)?,
+        Target::Framebuffer => on_framebuffer(&content, &mut engine, &mut script, wav.as_mut())?,
         #[cfg(feature = "desktop")]
         Target::Desktop => in_window(&content, &mut engine, &mut script, arguments.fullscreen)?,
         #[cfg(not(feature = "desktop"))]
@@ -64,16 +71,50 @@ pub fn run(program: &Program, arguments: &Arguments) -> Result<()> {
         arguments.screenshot.as_ref().map_or(Ok(()), |path| output::save_picture(path, width, &pixels));
     let reported =
         arguments.report.as_ref().map_or(Ok(()), |path| report::save(path, &mut engine, outcome, &pixels));
-    recorded.and(shot).and(reported).and(run::verdict(&engine, arguments.script.is_bounded()))
+    let heard = wav.map_or(Ok(()), Recorder::finish);
+    recorded.and(heard).and(shot).and(reported).and(run::verdict(&engine, arguments.script.is_bounded()))
+}
+
+/// Writes `--wav`. A failure waits for the end of the run.
+struct Recorder<'a> {
+    path: &'a Path,
+    file: std::io::Result<WavFile>,
+}
+
+impl<'a> Recorder<'a> {
+    fn start(path: &'a Path, ticks: Option<u64>) -> Result<Self> {
+        if ticks.is_some_and(|ticks| ticks > WavFile::MAX_FRAMES / FRAMES_PER_TICK as u64) {
+            return Err(WrongUsage(
+                "this run is too long for --wav: a WAV file has a limit of 4 GiB, or 6 hours",
+            )
+            .into());
+        }
+        Ok(Self { path, file: Ok(WavFile::create(path).with_context(|| output::cannot_write(path))?) })
+    }
+
+    fn write(&mut self, sound: &[[i16; 2]]) {
+        if let Ok(Err(error)) = self.file.as_mut().map(|file| file.write(sound)) {
+            self.file = Err(error);
+        }
+    }
+
+    fn finish(self) -> Result<()> {
+        self.file.and_then(WavFile::commit).with_context(|| output::cannot_write(self.path))
+    }
 }
 
 fn on_framebuffer(
     content: &Content<'_>,
     engine: &mut Engine,
     script: &mut Script<'_>,
+    mut wav: Option<&mut Recorder<'_>>,
 ) -> Result<(Outcome, Vec<Color>)> {
     let mut target = Headless::new(content.files.clone(), content.config.screen);
-    let outcome = run::play(engine, &mut target, script, Pace::EveryTick, present)?;
+    let outcome = run::play(engine, &mut target, script, Pace::EveryTick, |target, list, _| {
+        target.present(list);
+        wav.iter_mut().for_each(|wav| wav.write(target.sound()));
+        Ok(())
+    })?;
     Ok((outcome, target.pixels().to_vec()))
 }
 
@@ -88,14 +129,12 @@ fn in_window(
     if script.is_a_persons() {
         desktop.player_data = brimful_host::PlayerData::of_user(&content.config);
     }
-    let outcome = run::play(engine, &mut desktop, script, Pace::RealTime, present)?;
+    let outcome = run::play(engine, &mut desktop, script, Pace::RealTime, |desktop, list, _| {
+        desktop.present(list);
+        Ok(())
+    })?;
     let screen = content.config.screen;
     let mut pixels = vec![Color::BLACK; usize::from(screen.width) * usize::from(screen.height)];
     desktop.read_pixels(&mut pixels);
     Ok((outcome, pixels))
-}
-
-fn present(platform: &mut impl Platform, list: &DrawList<'_>, _tick: u64) -> Result<()> {
-    platform.present(list);
-    Ok(())
 }

@@ -48,7 +48,7 @@ impl Program {
 
     /// Finds a game by its `GAME` argument, and reads its `game.json`.
     pub(crate) fn open(&self, game: Option<&Path>) -> Result<Content<'_>> {
-        self.open_files(self.files(game)?)
+        self.open_files(self.files(game)?.with_cache(brimful_host::user_cache()))
     }
 
     pub(crate) fn open_files(&self, mut files: GameFiles) -> Result<Content<'_>> {

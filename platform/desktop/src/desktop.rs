@@ -8,9 +8,10 @@ use crate::pacing::Pacer;
 use crate::pads::Pads;
 use crate::scaling::{self, Viewport};
 use crate::software::SoftwareWindow;
+use crate::speaker::Speaker;
 use crate::window::{self, Renderer, Stage};
 use crate::{DesktopError, RendererChoice, WindowOptions};
-use brimful_engine::platform::{Color, DrawList, Event, Files, Platform, Screen, Storage};
+use brimful_engine::platform::{Color, DrawList, Event, Feedback, Files, Platform, Rumble, Screen, Storage};
 use brimful_host::PlayerData;
 use sdl2::event::{Event as SdlEvent, WindowEvent};
 use sdl2::video::FullscreenType;
@@ -38,7 +39,10 @@ pub struct Desktop {
     last_pointer_event: Option<Event>,
     /// Looking for pads can take a good part of a second, so it waits until a frame is in the window.
     pads: Option<Pads>,
+    /// The pad that was last plugged in or used, unless a key has been pressed since.
+    pad_in_hand: Option<u8>,
     shown_a_frame: bool,
+    speaker: Speaker,
 }
 
 impl Desktop {
@@ -67,7 +71,9 @@ impl Desktop {
             pointer: None,
             last_pointer_event: None,
             pads: None,
+            pad_in_hand: None,
             shown_a_frame: false,
+            speaker: if options.visible { Speaker::Unopened(video.sdl()) } else { Speaker::Silent },
         };
         if options.visible {
             desktop.set_fullscreen(options.fullscreen);
@@ -167,6 +173,20 @@ impl Desktop {
         (self.last_pointer_event.replace(event) != Some(event)).then_some(event)
     }
 
+    fn note_device(&mut self, event: Event) -> Event {
+        match event {
+            Event::PadAdded { pad } | Event::PadButton { pad, down: true, .. } => {
+                self.pad_in_hand = Some(pad)
+            }
+            Event::PadAxis { pad, value, .. } if value.unsigned_abs() > 1 << 14 => {
+                self.pad_in_hand = Some(pad)
+            }
+            Event::Key { down: true, .. } => self.pad_in_hand = None,
+            _ => {}
+        }
+        event
+    }
+
     fn start_pads(&mut self) {
         match self.renderer.window().subsystem().sdl().game_controller() {
             Ok(subsystem) => self.pads = Some(Pads::new(subsystem)),
@@ -187,11 +207,11 @@ impl Platform for Desktop {
     fn poll_event(&mut self) -> Option<Event> {
         loop {
             if let Some(added) = self.pads.as_mut().and_then(Pads::admit) {
-                return Some(added);
+                return Some(self.note_device(added));
             }
             let event = self.events.poll_event()?;
             if let Some(translated) = self.translate(event) {
-                return Some(translated);
+                return Some(self.note_device(translated));
             }
         }
     }
@@ -217,6 +237,19 @@ impl Platform for Desktop {
         }
         if let Some(pacer) = &mut self.pacer {
             std::thread::sleep(pacer.sleep_after_frame(self.opened.elapsed()));
+        }
+    }
+
+    fn sound_wanted(&mut self, load_follows: bool) -> usize {
+        self.speaker.wanted(load_follows)
+    }
+
+    fn play(&mut self, feedback: Feedback<'_>) {
+        self.speaker.play(feedback.sound);
+        for &Rumble { pad, low, high, duration } in feedback.rumbles {
+            if let Some(pad) = pad.or(self.pad_in_hand) {
+                self.rumble(pad, low, high, duration);
+            }
         }
     }
 }

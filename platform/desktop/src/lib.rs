@@ -1,4 +1,4 @@
-//! Brimful's desktop target: an SDL2 window with keyboard, mouse and pads, drawn through OpenGL.
+//! Brimful's desktop target: an SDL2 window with keyboard, mouse, pads and sound, drawn through OpenGL.
 //!
 //! [`Desktop`] is the [`Platform`](brimful_engine::platform::Platform). Its renderer shares no code with the
 //! software rasteriser, so comparing the two with [`parity`] proves something. Without usable OpenGL the
@@ -14,6 +14,7 @@ mod pads;
 pub mod parity;
 mod scaling;
 mod software;
+mod speaker;
 mod window;
 
 pub use desktop::Desktop;

@@ -17,7 +17,7 @@ pub struct WindowOptions<'a> {
     pub text_bytes: usize,
     /// Whether the window starts out covering its display.
     pub fullscreen: bool,
-    /// A hidden window draws frames to be read back, and takes no input.
+    /// A hidden window draws frames to be read back, takes no input and makes no sound.
     pub visible: bool,
     /// Whether presenting a frame waits for the display. Otherwise it returns as soon as it can.
     pub paced: bool,

@@ -1,13 +1,14 @@
 //! A game's files, from a folder or from memory.
 
 use crate::picture;
-use brimful_engine::platform::{FileError, Files, Picture};
+use crate::sound::Sounds;
+use brimful_engine::platform::{AfterOpening, FileError, Files, Picture, SoundFile};
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Cursor, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 /// A game's files. Nothing outside its folder is ever read, and letter case matters on every system.
 #[derive(Clone, Debug)]
@@ -15,6 +16,8 @@ pub struct GameFiles {
     /// These hide any on disk with the same path.
     memory: Arc<BTreeMap<String, Cow<'static, [u8]>>>,
     disk: Option<Disk>,
+    /// Shared, so that one clone can stream what another opened.
+    sounds: Arc<Mutex<Sounds>>,
 }
 
 /// Its paths have every link resolved.
@@ -32,19 +35,19 @@ enum Disk {
 /// How long a path [`GameFiles::around`] makes, at most, out of the folders above a file.
 const MAX_AROUND_BYTES: usize = 200;
 
-pub(crate) trait Stream: BufRead + Seek {}
+pub(crate) trait Stream: BufRead + Seek + Send + Sync {}
 
-impl<T: BufRead + Seek> Stream for T {}
+impl<T: BufRead + Seek + Send + Sync> Stream for T {}
 
 impl GameFiles {
     /// The files in a folder.
     pub fn folder(root: &Path) -> io::Result<Self> {
-        root.canonicalize().map(|root| Self { memory: Arc::default(), disk: Some(Disk::Folder(root)) })
+        root.canonicalize().map(|root| Self::on(Some(Disk::Folder(root))))
     }
 
     /// Files by their paths, as a program embeds them or a test makes them. Of two with one path, the later wins.
     pub fn in_memory<B: Into<Cow<'static, [u8]>>>(files: impl IntoIterator<Item = (String, B)>) -> Self {
-        Self { memory: Arc::default(), disk: None }.with_overlay(files)
+        Self::on(None).with_overlay(files)
     }
 
     /// A file that belongs to no game, as an asset in `folder` with `ending`, and its path there. The folders
@@ -60,7 +63,7 @@ impl GameFiles {
         let (base, id) = highest.unwrap_or((file.parent().unwrap_or(&file), "file".into()));
         let path = format!("{folder}/{id}{ending}");
         let disk = Disk::Around { base: base.into(), path: path.clone(), file };
-        Ok((Self { memory: Arc::default(), disk: Some(disk) }, path))
+        Ok((Self::on(Some(disk)), path))
     }
 
     /// The same files, with some added or hidden by these in memory.
@@ -72,6 +75,21 @@ impl GameFiles {
         Arc::make_mut(&mut overlaid.memory)
             .extend(files.into_iter().map(|(path, bytes)| (path, bytes.into())));
         overlaid
+    }
+
+    fn on(disk: Option<Disk>) -> Self {
+        Self { memory: Arc::default(), disk, sounds: Arc::new(Mutex::new(Sounds::new())) }
+    }
+
+    /// Keeps converted sounds in `folder`, such as [`user_cache`](crate::user_cache), or with none converts them
+    /// afresh and streams from memory. Until this is called, the folder is `BRIMFUL_CACHE` if that is set.
+    pub fn with_cache(self, folder: Option<PathBuf>) -> Self {
+        self.sounds().cache = folder;
+        self
+    }
+
+    fn sounds(&self) -> MutexGuard<'_, Sounds> {
+        self.sounds.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// The folder, if the files are in one.
@@ -162,6 +180,18 @@ impl Files for GameFiles {
             pixels: bytemuck::cast_slice(&decoded),
         });
         Ok(())
+    }
+
+    fn open_sound(
+        &mut self,
+        path: &str,
+        take: &mut dyn FnMut(&[u8]) -> AfterOpening,
+    ) -> Result<SoundFile, FileError> {
+        self.sounds().open(self.open(path)?, take)
+    }
+
+    fn read_sound(&mut self, sound: SoundFile, offset: u64, buffer: &mut [u8]) -> Result<(), FileError> {
+        self.sounds().read(sound, offset, buffer)
     }
 
     fn list(&mut self, folder: &str, each: &mut dyn FnMut(&str)) {

@@ -2,7 +2,9 @@
 
 use crate::{GameFiles, PlayerData, SoftwareRenderer};
 use brimful_engine::TICKS_PER_SECOND;
-use brimful_engine::platform::{Color, DrawList, Event, Files, Platform, Screen, Storage};
+use brimful_engine::platform::{
+    Color, DrawList, Event, FRAMES_PER_TICK, Feedback, Files, MAX_PADS, Platform, Rumble, Screen, Storage,
+};
 use std::collections::VecDeque;
 use std::time::Duration;
 
@@ -14,6 +16,8 @@ pub struct Headless {
     renderer: SoftwareRenderer,
     events: VecDeque<Event>,
     frames: u32,
+    sound: Vec<[i16; 2]>,
+    rumbles: Vec<Rumble>,
 }
 
 impl Headless {
@@ -25,12 +29,24 @@ impl Headless {
             renderer: SoftwareRenderer::new(screen),
             events: VecDeque::new(),
             frames: 0,
+            sound: Vec::with_capacity(FRAMES_PER_TICK),
+            rumbles: Vec::with_capacity(MAX_PADS),
         }
     }
 
     /// Queues an event, as if from a device.
     pub fn send(&mut self, event: Event) {
         self.events.push_back(event);
+    }
+
+    /// The last tick's sound: [`FRAMES_PER_TICK`] pairs of left and right.
+    pub fn sound(&self) -> &[[i16; 2]] {
+        &self.sound
+    }
+
+    /// The rumbles that the last tick started.
+    pub fn rumbles(&self) -> &[Rumble] {
+        &self.rumbles
     }
 
     /// The last frame, in rows from the top.
@@ -59,5 +75,16 @@ impl Platform for Headless {
     fn present(&mut self, list: &DrawList<'_>) {
         self.renderer.draw(list);
         self.frames = self.frames.saturating_add(1);
+    }
+
+    fn sound_wanted(&mut self, _: bool) -> usize {
+        self.sound.clear();
+        self.rumbles.clear();
+        FRAMES_PER_TICK
+    }
+
+    fn play(&mut self, feedback: Feedback<'_>) {
+        self.sound.extend_from_slice(feedback.sound);
+        self.rumbles.extend_from_slice(feedback.rumbles);
     }
 }

@@ -9,6 +9,7 @@ mod heap;
 mod logger;
 mod picture;
 mod software;
+mod sound;
 mod storage;
 
 pub use atomic::{AtomicFile, write_atomically};
@@ -19,4 +20,5 @@ pub use heap::{HeapGuard, heap_calls};
 pub use logger::log_to_stderr;
 pub use picture::{encode_png, hash_pixels};
 pub use software::SoftwareRenderer;
+pub use sound::{WavFile, user_cache};
 pub use storage::PlayerData;

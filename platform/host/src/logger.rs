@@ -6,11 +6,15 @@ use std::io::Write;
 struct Stderr;
 
 impl Log for Stderr {
-    fn enabled(&self, _: &Metadata<'_>) -> bool {
-        true
+    fn enabled(&self, metadata: &Metadata<'_>) -> bool {
+        // The sound decoders remark on harmless things, and name no file.
+        !metadata.target().starts_with("symphonia") || log::max_level() >= LevelFilter::Debug
     }
 
     fn log(&self, record: &Record<'_>) {
+        if !self.enabled(record.metadata()) {
+            return;
+        }
         // Errors are faults in files, and editors look for `file:line:column` at the start of a line.
         let prefix = if record.level() == Level::Warn { "warning: " } else { "" };
         // A closed stream is no reason to stop a game.

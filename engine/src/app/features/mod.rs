@@ -12,6 +12,8 @@ mod sound;
 mod sprites;
 mod text;
 
+pub(super) use sound::Outputs;
+
 use super::Game;
 use crate::input::InputState;
 use crate::scene::Traveler;

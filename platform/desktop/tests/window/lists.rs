@@ -2,8 +2,8 @@
 
 use brimful_desktop::{Desktop, DesktopError, RendererChoice, WindowOptions};
 use brimful_engine::platform::{
-    Blend, Color, ColorMatrix, Coverage, DrawList, FileError, Files, Filter, Format, Picture, Quad, Scaling,
-    Screen, ScreenBox, Source, Style, Texels,
+    AfterOpening, Blend, Color, ColorMatrix, Coverage, DrawList, FileError, Files, Filter, Format, Picture,
+    Quad, Scaling, Screen, ScreenBox, SoundFile, Source, Style, Texels,
 };
 use fastrand::Rng;
 use std::ops::Range;
@@ -26,6 +26,18 @@ impl Files for NoFiles {
     }
 
     fn read_picture(&mut self, _: &str, _: &mut dyn FnMut(Picture<'_>)) -> Result<(), FileError> {
+        Err(FileError::NotFound)
+    }
+
+    fn open_sound(
+        &mut self,
+        _: &str,
+        _: &mut dyn FnMut(&[u8]) -> AfterOpening,
+    ) -> Result<SoundFile, FileError> {
+        Err(FileError::NotFound)
+    }
+
+    fn read_sound(&mut self, _: SoundFile, _: u64, _: &mut [u8]) -> Result<(), FileError> {
         Err(FileError::NotFound)
     }
 

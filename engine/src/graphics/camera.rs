@@ -3,7 +3,7 @@
 //! The view moves by whole pixels, so that nothing shimmers. Rounding it by itself would make the followed
 //! sprite wobble against the screen, so it is the gap between the two that is rounded.
 
-use super::{Sprite, Stage};
+use super::{Shaking, Sprite, Stage};
 use crate::TICK_SECONDS;
 use crate::assets::{Assets, Name};
 use crate::world::{Entity, World};
@@ -190,8 +190,14 @@ impl Bounds {
     }
 }
 
-/// The view of the scene's camera at the stage's moment.
+/// The view that is drawn at the stage's moment.
 pub(crate) fn projection(stage: Stage<'_>) -> Projection {
+    let steady = steady_projection(stage);
+    Projection { corner: steady.corner + stage.world.state::<Shaking>().offset, ..steady }
+}
+
+/// The view of the scene's camera, without any shake.
+pub(crate) fn steady_projection(stage: Stage<'_>) -> Projection {
     let tracking = stage.world.query::<&Camera>().iter().find_map(|camera| camera.tracking);
     let Some(Tracking { target, phase, now, before, .. }) = tracking else { return Projection::SCREEN };
     if stage.blend >= 1.0 {

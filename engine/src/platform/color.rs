@@ -61,6 +61,15 @@ impl Color {
         }
     }
 
+    /// The colour `part` of the way, from 0 to 1, to `other`.
+    #[inline]
+    pub fn lerp(self, other: Self, part: f32) -> Self {
+        let weight = ((part * 256.0) as u32).min(256);
+        let mix =
+            |from: u8, to: u8| ((u32::from(from) * (256 - weight) + u32::from(to) * weight + 128) >> 8) as u8;
+        Self::rgba(mix(self.r, other.r), mix(self.g, other.g), mix(self.b, other.b), mix(self.a, other.a))
+    }
+
     /// Red, green and blue scaled by alpha.
     #[inline]
     pub const fn premultiplied(self) -> Self {

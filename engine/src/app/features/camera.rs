@@ -1,7 +1,7 @@
 //! How a game reaches the camera.
 
 use crate::app::{Context, Game, Phase};
-use crate::graphics::{self, Camera, Projection, Stage};
+use crate::graphics::{self, Camera, Projection, Shake, Shaking, Stage};
 use crate::world::{Entity, Transform};
 use glam::Vec2;
 
@@ -11,6 +11,9 @@ pub(super) fn register(game: &mut Game) {
         graphics::move_cameras(cx, &cx.assets, cx.screen_size(), false)
     });
     game.prepare_scenes(|cx| graphics::move_cameras(cx, &cx.assets, cx.screen_size(), true));
+    game.component::<Shake>("shake").state::<Shaking>("shaking");
+    game.system_in(Phase::Present, "shake", |cx| graphics::run_shakes(cx));
+    game.on_scene_start(|cx| *cx.state_mut() = Shaking::default());
 }
 
 impl Context {
@@ -26,13 +29,18 @@ impl Context {
             .for_each(Camera::cut);
     }
 
+    /// Shakes the view by `pixels`, dying away over `seconds`, unless it is already shaking harder.
+    pub fn shake(&self, pixels: f32, seconds: f32) {
+        self.state_mut::<Shaking>().start(Shake { pixels, seconds });
+    }
+
     /// The point of the world at the middle of the pixel under the pointer.
     pub fn pointer_in_world(&self) -> Vec2 {
         self.projection().to_world(self.input().pointer() + 0.5)
     }
 
-    /// The camera's view as the last tick left it.
+    /// The camera's view as the last tick left it, without any shake.
     pub fn projection(&self) -> Projection {
-        graphics::projection(Stage { world: &self.world, history: &self.history, blend: 1.0 })
+        graphics::steady_projection(Stage { world: &self.world, history: &self.history, blend: 1.0 })
     }
 }

@@ -3,7 +3,7 @@
 
 pub mod qoa;
 
-use super::{AssetId, AssetKind, Assets, Loading, MusicRef, Request};
+use super::{AssetId, AssetKind, Assets, Loading, MusicRef, Request, SoundRef};
 use crate::json::Failed;
 use crate::memory::{Arena, Record, Shortfall, Span};
 use crate::platform::{AfterOpening, SoundFile};
@@ -32,6 +32,11 @@ impl Record for Recording {
 }
 
 impl Assets {
+    /// A loaded sound's length, rate and channels.
+    pub fn sound_shape(&self, sound: SoundRef) -> Option<Shape> {
+        self.recording(sound.hash()).map(|recording| recording.shape)
+    }
+
     /// The loaded sound or music with this hash.
     pub(crate) fn recording(&self, hash: u64) -> Option<Recording> {
         self.table.get(hash).copied()

@@ -133,7 +133,8 @@ fn a_thousand_scene_changes_with_changing_text_end_at_the_marks_of_the_first() {
             console.run(1);
             console.draw();
         }
-        (console.engine.marks(), console.context().entity_count(), usage(&console, Region::Text).used)
+        let text_height = console.engine.draw(1.0, |list| list.text.changed.end);
+        (console.engine.marks(), console.context().entity_count(), text_height)
     };
     let (first, warm, last) = (after(2), after(20), after(1000));
     assert_eq!((first.0, first.1), (last.0, last.1));

@@ -31,6 +31,8 @@ impl Engine {
 
     /// Measures peaks afresh from now.
     pub fn reset_peaks(&mut self) {
+        // The last frame's text is no part of what follows.
+        self.cx.glyphs.meter.lower_to(0);
         self.meters().for_each(Meter::reset_peak);
     }
 
@@ -59,7 +61,7 @@ impl Engine {
             assets.table.stack.meter(),
             assets.sound.meter(),
             assets.sprites.meter(),
-            cx.glyphs.table.stack.meter(),
+            &cx.glyphs.meter,
         ]
     }
 

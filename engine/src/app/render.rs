@@ -101,9 +101,7 @@ impl Engine {
             }
             let Screen { width, height, .. } = config.screen;
             let background = background.premultiplied().with_alpha(255);
-            let changed_text = glyphs.table.stack.take_changed();
-            let (sprites, text) =
-                (assets.sprites.texels(changed_sprites), glyphs.table.stack.texels(changed_text));
+            let (sprites, text) = (assets.sprites.texels(changed_sprites), glyphs.texels());
             return present(&DrawList {
                 width,
                 height,

@@ -118,8 +118,8 @@ kinds! {
     Animations AnimationsRef "animations" in "animations" [".json"];
     /// A look: `materials/ID.json`.
     Material MaterialRef "material" in "materials" [".json"];
-    /// A font: `fonts/ID.ttf`, `.otf` or `.fnt`.
-    Font FontRef "font" in "fonts" [".ttf", ".otf", ".fnt"];
+    /// A font: `fonts/ID.ttf`, `.otf`, `.ttc` or `.fnt`, or a list of fonts in `fonts/ID.json`.
+    Font FontRef "font" in "fonts" [".ttf", ".otf", ".ttc", ".fnt", ".json"];
     /// A sprite sheet: `sprites/ID.json`.
     Sheet SheetRef "sheet" in "sprites" [".json"];
     /// A picture: `sprites/ID.png`, or a texture made by code.

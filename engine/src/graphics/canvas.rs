@@ -7,7 +7,7 @@ use super::{Projection, geometry};
 use crate::assets::Assets;
 use crate::debug::Warnings;
 use crate::memory::{Arena, Shortfall};
-use crate::platform::{Color, Quad, Screen, Style};
+use crate::platform::{Color, Filter, Quad, Screen, Style};
 use crate::world::Entity;
 use bytemuck::Zeroable;
 use glam::{Affine2, Vec2};
@@ -137,9 +137,11 @@ impl<'a> Canvas<'a> {
 
     #[inline]
     pub(super) fn push(&mut self, quad: Quad) {
-        self.quads.push(
-            Quad { style: self.finish.apply(quad.style), matrix: self.finish.matrix, ..quad },
-            self.depth,
-        );
+        let mut style = self.finish.apply(quad.style);
+        // Soft glyphs that are scaled or turned ask to be smoothed, whatever the material.
+        if quad.style.filter() == Filter::Bilinear {
+            style = style.with_filter(Filter::Bilinear);
+        }
+        self.quads.push(Quad { style, matrix: self.finish.matrix, ..quad }, self.depth);
     }
 }

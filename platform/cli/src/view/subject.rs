@@ -125,7 +125,7 @@ impl<'a> Subject<'a> {
             "title": self.name,
             "start": "view",
             "screen": {"width": width, "height": height},
-            "memory": {"sprites": "16 MiB", "scene": "4 MiB", "scratch": "8 MiB", "sound": "8 MiB"},
+            "memory": {"sprites": "16 MiB", "text": "4 MiB", "scene": "4 MiB", "scratch": "8 MiB", "sound": "8 MiB"},
             "input": {
                 "actions": {
                     "next": ["right", "d"], "previous": ["left", "a"], "next_group": ["down", "s"], "previous_group": ["up", "w"],

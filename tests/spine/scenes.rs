@@ -1,6 +1,5 @@
-use crate::{sprite_at, usage};
+use crate::sprite_at;
 use brimful_engine::app::Status;
-use brimful_engine::memory::Region;
 use brimful_engine::prelude::*;
 use brimful_testkit::{Fixture, screen};
 use serde_json::{Value, json};

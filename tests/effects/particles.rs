@@ -151,6 +151,23 @@ fn a_moving_emitter_leaves_its_particles_behind_unless_they_are_attached() {
 }
 
 #[test]
+fn a_full_draw_list_drops_particles_first_and_says_so() {
+    let mut console = game(json!({"burst": 500}))
+        .config("memory", json!({"frame": "4 KiB"}))
+        .json("scenes/over.json", json!({"show_below": true}))
+        .boot_with(|game| {
+            _ = game.draw(|_, canvas| canvas.rect(Vec2::ZERO, Vec2::ONE, Color::hex(0xff0000)))
+        });
+    console.run(1);
+    console.context().push_scene("over");
+    console.run(1);
+    let quads = quads(&mut console, 1.0);
+    assert!((20..500).contains(&quads.len()));
+    assert_eq!(quads.iter().filter(|quad| quad.tint == Color::hex(0xff0000)).count(), 2);
+    assert_eq!(console.engine.ledger().filter_map(|usage| usage.shortfall()).count(), 1);
+}
+
+#[test]
 fn absurd_numbers_are_refused_or_bounded() {
     assert!(game(json!({"lifetime": [1, 61]})).faults().contains("from 0 to 60 seconds, not 61"));
     assert!(game(json!({"sizes": [1, 2, 3, 4, 5]})).faults().contains("over the limit of 4 items"));

@@ -60,6 +60,7 @@ pub struct Game {
     pub(super) scene_starters: Vec<Run>,
     pub(super) scene_preparers: Vec<fn(&mut Context)>,
     pub(super) entity_painters: Vec<EntityPainter>,
+    pub(super) last_painters: Vec<EntityPainter>,
     pub(super) painters: Vec<Painter>,
     pub(super) texture_makers: Vec<TextureMaker>,
 }
@@ -73,6 +74,7 @@ impl Game {
             scene_starters: Vec::new(),
             scene_preparers: Vec::new(),
             entity_painters: Vec::new(),
+            last_painters: Vec::new(),
             painters: Vec::new(),
             texture_makers: Vec::new(),
         };
@@ -138,6 +140,12 @@ impl Game {
     /// Has `painter` draw one kind of entity in each scene that is shown.
     pub(super) fn paint_entities(&mut self, painter: EntityPainter) -> &mut Self {
         self.entity_painters.push(painter);
+        self
+    }
+
+    /// As [`Game::paint_entities`], after all else in the frame: a full draw list drops this first.
+    pub(super) fn paint_last(&mut self, painter: EntityPainter) -> &mut Self {
+        self.last_painters.push(painter);
         self
     }
 

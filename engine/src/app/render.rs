@@ -74,10 +74,11 @@ impl Engine {
                 },
                 frame,
             );
-            for (level, scene) in scenes.iter().enumerate().skip(lowest) {
-                // Only the top scene is moving.
-                let stage =
-                    Stage { world, history, blend: if level + 1 == scenes.len() { blend } else { 1.0 } };
+            // Only the top scene is moving.
+            let blend_at = |level| if level + 1 == scenes.len() { blend } else { 1.0 };
+            let shown = (scenes.iter().enumerate().skip(lowest))
+                .map(|(level, scene)| (level, scene, Stage { world, history, blend: blend_at(level) }));
+            for (level, scene, stage) in shown.clone() {
                 world.viewing(level, || {
                     canvas.begin_scene(level, graphics::projection(stage), &scene.look.y_sorted_layers);
                     if let Some(veil) = scene.look.background.filter(|_| level > lowest) {
@@ -89,6 +90,12 @@ impl Engine {
             canvas.space(Space::World).layer(i16::MAX);
             debug.iter().for_each(|(outline, color)| canvas.outline(outline, color));
             outputs.paint(&mut canvas, assets);
+            for (level, scene, stage) in shown {
+                world.viewing(level, || {
+                    canvas.begin_scene(level, graphics::projection(stage), &scene.look.y_sorted_layers);
+                    self.game.last_painters.iter().for_each(|painter| painter(&mut canvas, stage));
+                });
+            }
             let (quads, fitted, Supplies { glyphs, matrices, .. }) = canvas.finish();
 
             match glyphs.end_list() {

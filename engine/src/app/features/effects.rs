@@ -11,7 +11,7 @@ pub(super) fn register(game: &mut Game) {
     game.component::<Timer>("timer").event::<TimerEnded>("timer_ended");
     game.component::<Tween>("tween").event::<TweenEnded>("tween_ended");
     game.component::<Menu>("menu").component::<MenuItem>("menu_item").event::<MenuEvent>("menu");
-    game.component::<Emitter>("emitter").paint_entities(particles::paint_particles);
+    game.component::<Emitter>("emitter").paint_last(particles::paint_particles);
     game.system_in(Phase::Decide, "menus", run_menus);
     game.system_in(Phase::Simulate, "timers", |cx| effects::run_timers(cx));
     game.system_in(Phase::Simulate, "tweens", |cx| effects::run_tweens(cx, &cx.history));

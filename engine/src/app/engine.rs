@@ -92,7 +92,8 @@ impl Engine {
         cx.send_feedback(platform);
 
         let log = |fault: Fault<'_>| log::error!("{fault}");
-        if self.change_scene(platform.files(), &Faults::new(&log)).is_err() {
+        let granted = cx.grant_wishes(platform.files(), &Faults::new(&log));
+        if self.change_scene(platform.files(), &Faults::new(&log)).and(granted).is_err() {
             self.failed_loads += 1;
             // The load has said what it was short of.
             self.ledger()
@@ -127,7 +128,7 @@ impl Engine {
         self.scene_changes
     }
 
-    /// How many scenes failed to load in play.
+    /// How many loads failed in play, of scenes or of sprites.
     pub fn failed_loads(&self) -> u32 {
         self.failed_loads
     }

@@ -79,6 +79,7 @@ impl Engine {
                 cx.despawn_orphans();
             }
         }
+        let result = result.and_then(|()| cx.grant_wishes(files, faults));
         game.scene_preparers.iter().for_each(|prepare| prepare(cx));
         cx.history.record(&mut cx.world);
         cx.debug.clear();

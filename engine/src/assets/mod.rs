@@ -10,6 +10,7 @@ pub mod font;
 mod frame;
 mod id;
 mod image;
+mod in_play;
 mod loading;
 pub mod machine;
 pub mod map;

@@ -11,6 +11,10 @@ use core::ops::Range;
 pub struct Mark(pub(super) usize);
 
 impl Mark {
+    pub(crate) fn at(bytes: usize) -> Self {
+        Self(bytes)
+    }
+
     /// How many bytes lie below the mark.
     pub fn bytes(self) -> usize {
         self.0

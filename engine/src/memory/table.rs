@@ -78,8 +78,9 @@ impl Table {
         self.stack.rewind(mark);
     }
 
+    /// Where a record is, for another to point to.
     #[inline]
-    fn find<R: Record>(&self, key: u64) -> Option<Span<R>> {
+    pub fn find<R: Record>(&self, key: u64) -> Option<Span<R>> {
         let mut chain = self.chain(self.buckets[self.bucket::<R>(key)]);
         chain
             .find(|(_, header)| header.key == key && header.tag == R::TAG)

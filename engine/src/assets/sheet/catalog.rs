@@ -157,12 +157,22 @@ impl<'s> Catalog<'s> {
         Ok((document, related))
     }
 
+    pub(super) fn check_room_for(
+        &self,
+        more: usize,
+        document: &Document<'_>,
+        offset: usize,
+    ) -> Result<(), Failed> {
+        if self.frames.len() + self.slices.len() + more <= MAX_FRAMES {
+            return Ok(());
+        }
+        let message = format_args!("this sheet is over the limit of {MAX_FRAMES} frames");
+        Err(self.faults.report_last(document.path(), document.position(offset), message))
+    }
+
     pub(super) fn add(&mut self, document: &Document<'_>, entry: Entry<'s>) -> Result<(), Failed> {
         let offset = entry.offset as usize;
-        if self.frames.len() + self.slices.len() == MAX_FRAMES {
-            let message = format_args!("this sheet is over the limit of {MAX_FRAMES} frames");
-            return Err(self.faults.report_last(document.path(), document.position(offset), message));
-        }
+        self.check_room_for(1, document, offset)?;
         let list = if entry.role == Role::Slice { &mut self.slices } else { &mut self.frames };
         let added = self.scratch.alloc(entry).and_then(|entry| list.push(Cell::from_mut(entry)));
         room(document, offset, added)

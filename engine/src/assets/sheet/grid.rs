@@ -16,13 +16,18 @@ pub(super) fn read<'s>(
     document: &Document<'s>,
     mut page: Page<'s>,
 ) -> Result<(), Failed> {
-    let (mut cell, mut margin, mut spacing, mut count) = (None, [0; 2], [0; 2], None);
+    let (mut cell, mut margin, mut spacing, mut count) = (([1; 2], 0), [0; 2], [0; 2], None);
     let (mut names, mut pivot, mut borders) = (Buffer::new(catalog.scratch), [0.5; 2], [0; 4]);
-    let read = document.read(|top| {
+    if !has_grid(document)? {
+        let message = "a sheet needs a \"grid\" with the size of a cell, or an exporter's \"frames\": \
+            export as JSON (Hash) or JSON (Array)";
+        return Err(document.fault(0, message));
+    }
+    document.read(|top| {
         top.object(|key, value| {
             let offset = value.offset();
             match key.text {
-                "grid" => cell = Some((read_pair(value, 1)?, offset)),
+                "grid" => cell = (read_pair(value, 1)?, offset),
                 "image" => page.image = located(value)?,
                 "margin" => margin = read_pair(value, 0)?,
                 "spacing" => spacing = read_pair(value, 0)?,
@@ -34,13 +39,8 @@ pub(super) fn read<'s>(
             }
             Ok(())
         })
-    });
-    let Some((cell, offset)) = cell else {
-        let message = "a sheet needs a \"grid\" with the size of a cell, or an exporter's \"frames\": \
-            export as JSON (Hash) or JSON (Array)";
-        return Err(document.fault(0, message));
-    };
-    read?;
+    })?;
+    let (cell, offset) = cell;
 
     let size = loading.page_size(&page)?;
     let pitch = [0, 1].map(|axis| cell[axis] + spacing[axis]);
@@ -58,6 +58,8 @@ pub(super) fn read<'s>(
         return Err(document.fault(offset, format_args!("there are more names than the {count} cells")));
     }
 
+    catalog.check_room_for(count, document, offset)?;
+
     let page_index = catalog.pages.len();
     room(document, offset, catalog.pages.push(page))?;
     for index in 0..count {
@@ -71,6 +73,17 @@ pub(super) fn read<'s>(
         catalog.add(document, Entry { pivot, borders, ..Entry::new(name, cut, offset) })?;
     }
     Ok(())
+}
+
+fn has_grid(document: &Document<'_>) -> Result<bool, Failed> {
+    let mut found = false;
+    document.read(|top| {
+        top.object(|key, _| {
+            found |= key.text == "grid";
+            Ok(())
+        })
+    })?;
+    Ok(found)
 }
 
 /// `[x, y]`, or one number for both.

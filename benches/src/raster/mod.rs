@@ -98,8 +98,11 @@ fn race(scene: Scene, level: Level) -> Race {
     let mut peers = vec![
         check("pixman", if upright { EXACT } else { close }, Box::new(Pixman::new(&scene))),
         check("tiny-skia", close, Box::new(TinySkia::new(&scene))),
-        check("vello_cpu", close, Box::new(Vello::new(&scene))),
+        check("vello_cpu", close, Box::new(Vello::new(&scene, None))),
     ];
+    if !upright {
+        peers.push(check("vello_cpu, hard edges", close, Box::new(Vello::new(&scene, Some(128)))));
+    }
     for encoding in Encoding::ALL.into_iter().filter(|encoding| encoding.can_draw(&scene)) {
         peers.push(check(encoding.name(), close, Box::new(Sdl::new(&scene, encoding))));
     }

@@ -1,5 +1,5 @@
-//! tiny-skia and vello_cpu, which draw a sprite as a rectangle filled with a picture. Both have smoothing
-//! off, and are spared tinting: they get a copy of each picture in each tint.
+//! tiny-skia and vello_cpu, which draw a sprite as a rectangle filled with a picture. Both are spared
+//! tinting: they get a copy of each picture in each tint.
 
 use super::{Renderer, Scene};
 use brimful_engine::platform::{Blend, Color, Coverage, Quad};
@@ -102,7 +102,8 @@ pub struct Vello {
 }
 
 impl Vello {
-    pub fn new(scene: &Scene) -> Self {
+    /// With no `aliasing_threshold`, edges are smoothed.
+    pub fn new(scene: &Scene, aliasing_threshold: Option<u8>) -> Self {
         let (sprites, pictures) = sprites(scene, |[width, height], bytes| {
             let mut pixmap = vello_cpu::Pixmap::new(width, height);
             pixmap.data_as_u8_slice_mut().copy_from_slice(&bytes);
@@ -114,9 +115,7 @@ impl Vello {
         });
         let (width, height) = (scene.screen.width, scene.screen.height);
         let mut context = vello_cpu::RenderContext::new(width, height);
-        // Upright rectangles are on whole pixels already, and a threshold would keep them off their fast path.
-        let threshold = (!scene.quads.iter().all(super::is_upright)).then_some(128);
-        context.set_aliasing_threshold(threshold);
+        context.set_aliasing_threshold(aliasing_threshold);
         let screen = vello_cpu::Pixmap::new(width, height);
         Self { context, resources: vello_cpu::Resources::new(), screen, pictures, sprites }
     }

@@ -1,6 +1,6 @@
 //! The contract's colour arithmetic on a vector of pixels, one to each 32-bit lane.
 
-use crate::product::product;
+use crate::instructions::product;
 use brimful_engine::platform::{Color, ColorMatrix};
 use fearless_simd::{prelude::*, u8x32};
 

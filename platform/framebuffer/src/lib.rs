@@ -12,7 +12,7 @@
 //! texels       how each format is read
 //! paint        how texels combine with the screen
 //! colors       the arithmetic, on vectors of colours
-//! product      its multiplication
+//! instructions the little that is written for one processor
 //! band         the rows being drawn
 //! ```
 
@@ -27,8 +27,8 @@ mod blit;
 mod colors;
 mod crowd;
 mod filters;
+mod instructions;
 mod paint;
-mod product;
 mod rasteriser;
 pub mod reference;
 mod sieve;

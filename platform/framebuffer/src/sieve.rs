@@ -2,9 +2,10 @@
 //! each band tests a vector of them at a time and never touches the quads that it does not draw.
 
 use crate::band::Band;
+use crate::instructions::prefetch;
 use alloc::{boxed::Box, vec};
 use brimful_engine::platform::Quad;
-use core::{hint::black_box, ops::Range};
+use core::ops::Range;
 use fearless_simd::prelude::*;
 
 /// How many quads are sifted at a time.
@@ -87,13 +88,11 @@ impl Sieve {
             places.compress(meet).store_slice(&mut sifted.places[count..count + lanes]);
             count += meet.to_bitmask().count_ones() as usize;
         }
-        // Reading both ends of each quad here brings them into the cache together, not one by one.
-        let mut ends = 0;
         for (slot, &place) in sifted.quads.iter_mut().zip(&sifted.places[..count]) {
             *slot = &quads[place as usize];
-            ends ^= slot.bounds.left ^ slot.matrix;
+            prefetch(simd, &slot.bounds);
+            prefetch(simd, &slot.matrix);
         }
-        black_box(ends);
         &sifted.quads[..count]
     }
 }

@@ -237,16 +237,16 @@ fn every_product_of_two_levels() {
 
 #[test]
 fn crowds_of_cut_out_sprites_among_other_quads() {
-    for seed in 0..60 {
+    for seed in 0..40 {
         let mut rng = Rng::with_seed(!seed);
-        let mut scene = Scene::new(seed, pick(&mut rng, &[9, 32, 64, 97, 200]), rng.u16(32..120));
+        let mut scene = Scene::new(seed, pick(&mut rng, &[13, 32, 64, 97, 140]), rng.u16(32..120));
         let textures =
             [Coverage::Cutout, Coverage::Cutout, Coverage::Cutout, Coverage::Opaque].map(|coverage| {
-                let size = [0; 2].map(|_| pick(&mut rng, &[5, 16, 31, 32, 33, 70]));
+                let size = [0; 2].map(|_| pick(&mut rng, &[5, 16, 31, 32, 32, 33, 70, 70]));
                 scene.texture(Source::Sprites, Format::Rgba, coverage, size)
             });
         for _ in 0..rng.usize(1..7) {
-            for _ in 0..rng.usize(..150) {
+            for _ in 0..rng.usize(..400) {
                 let scale = [pick(&mut rng, &[1.0, -1.0]), 1.0];
                 scene.place(pick(&mut rng, &textures), scale, 0.0, pick(&mut rng, &[0.0, 0.0, 0.0, 3.0]));
             }

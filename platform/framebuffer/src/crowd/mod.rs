@@ -6,7 +6,7 @@ mod copies;
 mod stencils;
 
 use crate::band::Band;
-use crate::colors::{MAX_LANES, MIN_LANES, first_lanes, lanes};
+use crate::colors::{MIN_LANES, first_lanes, lanes};
 use alloc::{boxed::Box, vec};
 use brimful_engine::platform::{Color, Coverage, DrawList, Format, Quad, Source, Style};
 use copies::{Copies, Corner};
@@ -19,10 +19,10 @@ const SIDE: u32 = u32::BITS;
 const ROWS: usize = SIDE as usize;
 
 /// How many times over a run must cover the screen before the bits pay for themselves.
-const LEAST_DEPTH: u64 = 2;
+const LEAST_DEPTH: u64 = 6;
 
 /// Smaller sprites are drawn sooner than they are tested.
-const LEAST_MEAN_PIXELS: u64 = 128;
+const LEAST_MEAN_PIXELS: u64 = 400;
 
 /// There is room for a stencil for every so many pixels of a band.
 const PIXELS_PER_STENCIL: usize = 512;
@@ -175,23 +175,27 @@ impl Cover {
             let rows = number * lanes..(number + 1) * lanes;
             let inside = first_lanes(simd, height.wrapping_sub(rows.start as u32)).select(columns, none);
             let opaque = (S::u32s::from_slice(simd, &stencil[rows.clone()]) >> (column % SIDE)) & inside;
-            let (near, far) = (&mut near[rows.clone()], &mut far[rows]);
-            let drawn = [S::u32s::from_slice(simd, near), S::u32s::from_slice(simd, far)];
+            let drawn =
+                [S::u32s::from_slice(simd, &near[rows.clone()]), S::u32s::from_slice(simd, &far[rows])];
             // In two steps, because a shift by the whole word is not defined.
             *shown = opaque & !((drawn[0] >> shift) | (drawn[1] << 1 << (SIDE - 1 - shift)));
-            (drawn[0] | (opaque << shift)).store_slice(near);
-            (drawn[1] | (opaque >> 1 >> (SIDE - 1 - shift))).store_slice(far);
             any |= *shown;
         }
-        // The widest vectors queue nothing in less time than a wrongly predicted branch takes.
-        if lanes == MAX_LANES || any.simd_ne(none).any_true() {
-            let (texture_width, mirrored) = (u32::from(quad.size[0]), quad.step_x[0] < 0);
-            let texel = quad.offset / 4
-                + row * texture_width
-                + if mirrored { texture_width - 1 - column } else { column };
-            let corner = Corner { pixel: top * band.stride() + left, texel, texture_width };
-            self.copies[usize::from(mirrored)].push(simd, band, corner, shown);
+        if any.simd_eq(none).all_true() {
+            return;
         }
+        for ((&shown, near), far) in
+            shown.iter().zip(near.chunks_exact_mut(lanes)).zip(far.chunks_exact_mut(lanes))
+        {
+            (S::u32s::from_slice(simd, near) | (shown << shift)).store_slice(near);
+            (S::u32s::from_slice(simd, far) | (shown >> 1 >> (SIDE - 1 - shift))).store_slice(far);
+        }
+        let (texture_width, mirrored) = (u32::from(quad.size[0]), quad.step_x[0] < 0);
+        let texel = quad.offset / 4
+            + row * texture_width
+            + if mirrored { texture_width - 1 - column } else { column };
+        let corner = Corner { pixel: top * band.stride() + left, texel, texture_width };
+        self.copies[usize::from(mirrored)].push(simd, band, corner, shown);
     }
 }
 

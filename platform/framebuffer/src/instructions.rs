@@ -1,5 +1,4 @@
-//! The product of two channel levels, which is most of the work of blending. On x86 one instruction that
-//! the portable vectors lack does half of it.
+//! Two operations for which x86 has an instruction that the portable vectors lack.
 
 use fearless_simd::prelude::*;
 
@@ -15,16 +14,39 @@ pub fn product<S: Simd>(x: S::u16s, y: S::u16s) -> S::u16s {
     (rounded + (rounded >> 8)) >> 8
 }
 
+/// Asks for `value` to be brought into the cache, without waiting for it.
+#[inline(always)]
+pub fn prefetch<S: Simd, T>(simd: S, value: &T) {
+    core::cfg_select! {
+        target_arch = "x86_64" => { x86::prefetch(simd, core::ptr::from_ref(value).cast()); }
+        _ => { let _ = (simd, value); }
+    }
+}
+
 #[cfg(target_arch = "x86_64")]
 mod x86 {
-    use core::arch::x86_64::{_mm_mulhi_epu16, _mm256_mulhi_epu16, _mm512_mulhi_epu16};
-    use fearless_simd::{Level, kernel, prelude::*, u16x8, u16x16, u16x32};
+    use core::arch::x86_64::{
+        _MM_HINT_T0, _mm_mulhi_epu16, _mm_prefetch, _mm256_mulhi_epu16, _mm512_mulhi_epu16,
+    };
+    use fearless_simd::{Avx2, Avx512, Level, Sse2, kernel, prelude::*, u16x8, u16x16, u16x32};
+
+    #[inline(always)]
+    pub fn prefetch<S: Simd>(simd: S, address: *const i8) {
+        kernel!(
+            #[inline(always)]
+            fn fetch(token: Sse2, address: *const i8) {
+                _mm_prefetch::<_MM_HINT_T0>(address);
+            }
+        );
+        if let Some(token) = simd.level().as_sse2() {
+            fetch(token, address);
+        }
+    }
 
     #[inline(always)]
     pub fn high_half_times_257<S: Simd>(x: S::u16s) -> Option<S::u16s> {
         macro_rules! with {
             ($token:expr, $level:ident, $vector:ident, $instruction:ident) => {{
-                use fearless_simd::$level;
                 kernel!(
                     #[inline(always)]
                     fn multiply(token: $level, x: $vector<$level>) -> $vector<$level> {

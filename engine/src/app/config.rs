@@ -118,6 +118,9 @@ impl Config {
                     value.read_within(0..=MAX_ENTITIES).map(|count| budget.debug_shapes = count)
                 }
                 ("voices", _) => value.read_within(0..=Budget::MAX_VOICES).map(|count| budget.voices = count),
+                ("tile_patches", _) => {
+                    value.read_within(0..=MAX_ENTITIES).map(|count| budget.tile_patches = count)
+                }
                 ("components", _) => read_counts(Pools::Components, &mut budget.components, value),
                 ("events", _) => read_counts(Pools::Events, &mut budget.events, value),
                 _ => Err(value.unknown_key(
@@ -127,6 +130,7 @@ impl Config {
                         "components",
                         "events",
                         "debug_shapes",
+                        "tile_patches",
                         "voices",
                     ]),
                 )),

@@ -112,8 +112,8 @@ kinds! {
     Archetype ArchetypeRef "archetype" in "archetypes" [".json"];
     /// A state machine: `machines/ID.json`.
     Machine MachineRef "machine" in "machines" [".json"];
-    /// A Tiled map: `maps/ID.tmj` or `.json`.
-    Map MapRef "map" in "maps" [".tmj", ".json"];
+    /// A Tiled map: `maps/ID.tmj` or `.json`. A tileset, `.tsj` or `.json`, is an empty map with all its tiles.
+    Map MapRef "map" in "maps" [".tmj", ".json", ".tsj"];
     /// A set of clips: `animations/ID.json`.
     Animations AnimationsRef "animations" in "animations" [".json"];
     /// A look: `materials/ID.json`.

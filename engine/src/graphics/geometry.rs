@@ -3,7 +3,7 @@
 //! A pixel samples at its centre, and texel coordinates floor.
 
 use crate::platform::{Quad, ScreenBox};
-use glam::{Affine2, DAffine2, DVec2};
+use glam::{Affine2, BVec2, DAffine2, DVec2, Vec2};
 
 const ONE: f64 = Quad::ONE as f64;
 
@@ -42,6 +42,34 @@ pub(super) fn place(texture: Quad, to_screen: Affine2, screen: [u16; 2], mut emi
             ..texture
         });
     }
+}
+
+/// The quad that stretches `texture` over a box of the screen, with its x and y swapped if `transposed`, and then
+/// flipped. Boxes that share an edge share no pixel and leave none between them, whichever way they face.
+#[inline]
+pub(super) fn fill(
+    texture: Quad,
+    [min, max]: [Vec2; 2],
+    transposed: bool,
+    flips: BVec2,
+    screen: [u16; 2],
+) -> Option<Quad> {
+    let run = |axis: usize| {
+        let texels = texture.size[axis ^ usize::from(transposed)];
+        Run::between([min[axis], max[axis]], texels, screen[axis]).map(|run| match flips.test(axis) {
+            true => Run { origin: (i32::from(texels) << 16) - 1 - run.origin, step: -run.step, ..run },
+            false => run,
+        })
+    };
+    let (across, down) = (run(0)?, run(1)?);
+    let in_texture = |[x, y]: [i32; 2]| if transposed { [y, x] } else { [x, y] };
+    Some(Quad {
+        bounds: ScreenBox { left: across.first, top: down.first, right: across.end, bottom: down.end },
+        origin: in_texture([across.origin, down.origin]),
+        step_x: in_texture([across.step, 0]),
+        step_y: in_texture([0, down.step]),
+        ..texture
+    })
 }
 
 /// One axis of an upright quad. Every pixel in it falls inside the texture.
@@ -84,6 +112,22 @@ impl Run {
         } else {
             [far, start].map(|edge| 1i64.saturating_sub(ceil(0.5 - edge)))
         };
+        Self::covering(edges, start, step, texels, pixels)
+    }
+
+    /// The pixels are decided by the two edges alone.
+    #[inline]
+    fn between([start, end]: [f32; 2], texels: u16, pixels: u16) -> Option<Self> {
+        let (edges, length) = ([start, end].map(|edge| i64::from(first_pixel(edge))), f32::from(texels));
+        if end - start == length && edges[1] - edges[0] == i64::from(texels) {
+            return Self::new(start, 1.0, texels, pixels);
+        }
+        let step = (ONE * f64::from(length) / (f64::from(end) - f64::from(start))).min(MAX_STEP);
+        Self::covering(edges, start.into(), step, texels, pixels)
+    }
+
+    /// `edges` are the first pixel and the one past the last, and `step` is in 16.16 texels.
+    fn covering(edges: [i64; 2], start: f64, step: f64, texels: u16, pixels: u16) -> Option<Self> {
         let [first, end] = edges.map(|edge| edge.clamp(0, pixels.into()));
         if first >= end {
             return None;

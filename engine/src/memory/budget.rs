@@ -25,6 +25,8 @@ pub struct Budget {
     pub events: Vec<(String, usize)>,
     /// How many debug shapes a tick can draw.
     pub debug_shapes: usize,
+    /// In how many patches of 4 by 4 cells code can have changed tiles.
+    pub tile_patches: usize,
     /// How many sounds can play at once, music included.
     pub voices: usize,
 }
@@ -44,6 +46,7 @@ impl Budget {
             components: Vec::new(),
             events: Vec::new(),
             debug_shapes: 256,
+            tile_patches: 256,
             voices: 16,
         };
         for (region, least, per_entity) in [
@@ -76,6 +79,7 @@ impl Budget {
                     .for_each(|size| *size = amount.min(Bytes::MAX.0));
             }
             Limit::Entities => return self.entities = count,
+            Limit::TilePatches => return self.tile_patches = count,
             Limit::DebugShapes => return self.debug_shapes = count,
             Limit::Voices => return self.voices = count.min(Self::MAX_VOICES),
             Limit::Component(name) => (&mut self.components, name),

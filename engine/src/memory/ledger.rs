@@ -55,6 +55,8 @@ pub enum Limit {
     Events(&'static str),
     /// How many debug shapes a tick can draw.
     DebugShapes,
+    /// In how many patches of 4 by 4 cells code can have changed tiles.
+    TilePatches,
     /// How many sounds can play at once, music included.
     Voices,
 }
@@ -66,6 +68,7 @@ impl fmt::Display for Limit {
             Self::Entities => f.write_str("memory.entities"),
             Self::Component(name) => write!(f, "memory.components.{name}"),
             Self::Events(name) => write!(f, "memory.events.{name}"),
+            Self::TilePatches => f.write_str("memory.tile_patches"),
             Self::DebugShapes => f.write_str("memory.debug_shapes"),
             Self::Voices => f.write_str("memory.voices"),
         }

@@ -75,7 +75,7 @@ impl Loader<'_> {
     }
 }
 
-fn request_named(loading: &mut Loading<'_>, value: Erased<'_>) {
+pub(super) fn request_named(loading: &mut Loading<'_>, value: Erased<'_>) {
     // A failure ends the load by itself.
     Request::for_each_in(|each| value.ids(each), |request| loading.request(request).unwrap_or(()));
 }

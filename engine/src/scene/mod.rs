@@ -7,10 +7,12 @@ mod entities;
 mod file;
 mod loader;
 mod map_objects;
+mod overrides;
 mod stack;
 mod survivors;
 
 pub(crate) use file::read_preload;
 pub(crate) use loader::Loader;
+pub(crate) use map_objects::populate_maps;
 pub use stack::Traveler;
 pub(crate) use stack::{Change, Destination, SceneStack};

@@ -10,6 +10,7 @@ use crate::assets::{
 use crate::json::{Failed, Position, suggest};
 use crate::memory::Arena;
 use crate::platform::clipped;
+use crate::tiles::Terrain;
 use crate::world::{MAX_SCENES, Transform, With, World};
 use serde::{Deserialize, Serialize};
 
@@ -169,6 +170,7 @@ impl Loader<'_> {
         make_textures(to.scene, self.loading.assets);
         self.request_reachable();
         let look = self.load_requested().and(look)?;
+        self.populate_maps(scene)?;
         if !to.entry.is_none() {
             self.arrive(to)?;
         }
@@ -177,7 +179,10 @@ impl Loader<'_> {
 
     fn arrive(&mut self, to: &Destination) -> Result<(), Failed> {
         let world: &World = self.world;
-        let Some(position) = world.find(to.entry).and_then(|entry| world.position(entry)) else {
+        let in_a_map =
+            || Terrain::new(world, self.loading.assets).object(to.entry).map(|object| object.position());
+        let Some(position) = world.find(to.entry).and_then(|entry| world.position(entry)).or_else(in_a_map)
+        else {
             let mut names = world.query::<&Name>();
             let nearest =
                 suggest(&to.entry_text, names.iter().filter_map(|&name| self.loading.assets.text(name)));

@@ -15,20 +15,24 @@ use core::cell::Cell;
 pub(super) struct Queue {
     pub kind: Kind,
     pub meter: Meter,
-    values: Block,
+    pub values: Block,
     /// For each event, the world's count of runs when it was sent.
     sent_at: Box<[Cell<u32>]>,
 }
 
 impl Queue {
-    pub fn new(kind: Kind, capacity: usize) -> Result<Self, OutOfMemory> {
+    pub fn new(kind: Kind, limit: Limit, capacity: usize) -> Result<Self, OutOfMemory> {
         let (values, sent_at) =
             (Block::new(capacity.saturating_mul(kind.size))?, filled(capacity, Cell::new(0))?);
-        Ok(Self { kind, meter: Meter::new(Limit::Events(kind.name), capacity), values, sent_at })
+        Ok(Self { kind, meter: Meter::new(limit, capacity), values, sent_at })
     }
 
     fn ages(&self, runs: u32) -> impl Iterator<Item = u32> {
-        self.sent_at[..self.meter.used()].iter().map(move |sent_at| runs.wrapping_sub(sent_at.get()))
+        // The items of a shelf never age.
+        let ages = matches!(self.meter.usage().limit, Limit::Events(_));
+        self.sent_at[..self.meter.used()]
+            .iter()
+            .map(move |sent_at| if ages { runs.wrapping_sub(sent_at.get()) } else { 0 })
     }
 }
 
@@ -87,7 +91,7 @@ impl World {
     }
 
     #[track_caller]
-    fn queue<T: Component>(&self) -> &Queue {
+    pub(super) fn queue<T: Component>(&self) -> &Queue {
         match self.queues.iter().find(|queue| queue.kind.type_id == TypeId::of::<T>()) {
             Some(queue) => queue,
             None => unregistered::<T>("event"),

@@ -20,6 +20,7 @@ mod query;
 mod query_iter;
 mod random;
 mod registry;
+mod shelf;
 mod state;
 mod time;
 mod transform;
@@ -38,6 +39,7 @@ pub use query::{Query, ReadOnly, With, Without};
 pub use query_iter::{QueryBorrow, QueryIter};
 pub use random::Random;
 pub use registry::{MAX_COMPONENTS, Registry};
+pub(crate) use shelf::Shelf;
 pub(crate) use time::ticks_in;
 pub(crate) use transform::History;
 pub use transform::{MAX_ANCESTORS, Parent, Transform};
@@ -102,8 +104,14 @@ impl World {
             pool::Pool::new(kind, slots, declared(&budget.components, kind.name).unwrap_or(slots).min(slots))
         });
         let queues = registry.events.iter().map(|&kind| {
-            Queue::new(kind, declared(&budget.events, kind.name).unwrap_or(Budget::DEFAULT_EVENTS))
+            Queue::new(
+                kind,
+                Limit::Events(kind.name),
+                declared(&budget.events, kind.name).unwrap_or(Budget::DEFAULT_EVENTS),
+            )
         });
+        let shelves =
+            registry.shelves.iter().map(|&(kind, limit, capacity)| Queue::new(kind, limit, capacity(budget)));
         let mut members: [Bits; MAX_SCENES] = Default::default();
         for scene in &mut members {
             *scene = Bits::new(slots)?;
@@ -124,13 +132,18 @@ impl World {
             entities: Meter::new(Limit::Entities, slots),
             pools: Pools::new(pools.collect::<Result<_, _>>()?),
             states: registry.states.iter().map(|&kind| Singleton::new(kind)).collect::<Result<_, _>>()?,
-            queues: queues.collect::<Result<_, _>>()?,
+            queues: queues.chain(shelves).collect::<Result<_, _>>()?,
         })
     }
 
     /// How many entities are alive, in all scenes.
     pub fn entity_count(&self) -> usize {
         self.entities.used()
+    }
+
+    /// Whether files can give entities a component of this name.
+    pub(crate) fn has_component_named(&self, name: &str) -> bool {
+        self.pools.iter().any(|pool| pool.kind.in_files && pool.kind.name == name)
     }
 
     /// Each count in the world's budget, with the bytes that one more of it takes.

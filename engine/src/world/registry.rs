@@ -5,10 +5,13 @@
 use super::kind::Kind;
 use super::{Component, Parent, Persistent, Random, Transform};
 use crate::assets::Name;
+use crate::memory::{Budget, Limit};
 use alloc::vec::Vec;
 
 /// How many component types there can be, the engine's own included.
 pub const MAX_COMPONENTS: usize = 64;
+
+type Capacity = fn(&Budget) -> usize;
 
 /// Component, state and event types by name. Registering a name or a type twice panics.
 #[derive(Clone)]
@@ -16,12 +19,14 @@ pub struct Registry {
     pub(super) components: Vec<Kind>,
     pub(super) states: Vec<Kind>,
     pub(super) events: Vec<Kind>,
+    pub(super) shelves: Vec<(Kind, Limit, Capacity)>,
 }
 
 impl Registry {
     /// The types that the world itself uses.
     pub fn new() -> Self {
-        let mut registry = Self { components: Vec::new(), states: Vec::new(), events: Vec::new() };
+        let mut registry =
+            Self { components: Vec::new(), states: Vec::new(), events: Vec::new(), shelves: Vec::new() };
         registry.component::<Transform>("transform").state::<Random>("random");
         registry
             .entity_key::<Name>("name")
@@ -49,6 +54,17 @@ impl Registry {
     /// Lets systems send each other a `T`.
     pub fn event<T: Component>(&mut self, name: &'static str) -> &mut Self {
         add(&mut self.events, Kind::of::<T>(name));
+        self
+    }
+
+    /// Gives the world a shelf of `T`, which outlives every scene.
+    pub(crate) fn shelf<T: Component>(
+        &mut self,
+        name: &'static str,
+        limit: Limit,
+        capacity: Capacity,
+    ) -> &mut Self {
+        self.shelves.push((Kind::of::<T>(name), limit, capacity));
         self
     }
 

@@ -1,0 +1,295 @@
+//! One map where it stands in the world, with the tiles that code has changed.
+
+use super::changes::{Changes, PATCH_SIDE, Patch};
+use super::{MapObject, Properties, Tile, TileError, Tilemap};
+use crate::assets::map::{Area, BLOCK_SIDE, Block, Layer, MAX_SIDE, Map, Pose};
+use crate::assets::{Assets, Name};
+use crate::platform::Color;
+use crate::world::{Entity, World};
+use glam::{Affine2, IVec2, Vec2, vec2};
+
+/// A map where its entity stood when this was made. Cells are numbered as Tiled numbers them: by column and row
+/// from the origin. A layer is given by its name, and `""` stands for the first layer of tiles.
+#[derive(Clone, Copy)]
+pub struct PlacedMap<'a> {
+    pub(crate) assets: &'a Assets,
+    pub(crate) map: &'a Map,
+    changes: Changes<'a>,
+    entity: Entity,
+    pub(crate) origin: Vec2,
+    pub(crate) scale: Vec2,
+    cells: IVec2,
+}
+
+/// A tile in a cell of a map.
+#[derive(Clone, Copy)]
+pub struct PlacedTile<'a> {
+    /// The entity that shows the map.
+    pub map: Entity,
+    /// The name of the tile's layer.
+    pub layer: Name,
+    /// Its column and row.
+    pub cell: [i32; 2],
+    /// The tile, with its flips.
+    pub tile: Tile,
+    /// Its class and custom properties.
+    pub properties: Properties<'a>,
+}
+
+impl<'a> PlacedMap<'a> {
+    /// `None` if the map is not loaded.
+    pub(crate) fn new(
+        world: &'a World,
+        assets: &'a Assets,
+        entity: Entity,
+        tilemap: &Tilemap,
+        placement: Affine2,
+    ) -> Option<Self> {
+        let (map, axes) = (assets.map(tilemap.map)?, placement.matrix2);
+        let is_upright = axes.x_axis.y == 0.0 && axes.y_axis.x == 0.0;
+        Some(Self {
+            assets,
+            map,
+            changes: Changes::new(world, (entity, tilemap.map.hash())),
+            entity,
+            origin: placement.translation,
+            scale: if is_upright {
+                vec2(axes.x_axis.x, axes.y_axis.y)
+            } else {
+                vec2(axes.x_axis.length(), axes.y_axis.length())
+            },
+            cells: tilemap
+                .size
+                .map_or(map.cells, |size| IVec2::from(size.map(i32::from)).min(IVec2::splat(MAX_SIDE))),
+        })
+    }
+
+    /// The map that an entity shows, if that is loaded.
+    ///
+    /// # Panics
+    /// While a query is writing `Transform` or [`Tilemap`].
+    pub fn of(world: &'a World, assets: &'a Assets, entity: Entity) -> Option<Self> {
+        Self::new(world, assets, entity, &world.get(entity)?, world.placement(entity))
+    }
+
+    /// The entity that shows it.
+    pub fn entity(&self) -> Entity {
+        self.entity
+    }
+
+    /// Its top left cell, which only in an infinite map is other than `[0, 0]`.
+    pub fn first_cell(&self) -> [i32; 2] {
+        self.map.first_cell.into()
+    }
+
+    /// How many columns and rows it has.
+    pub fn size(&self) -> [i32; 2] {
+        self.cells.into()
+    }
+
+    /// The size of a cell, in world pixels.
+    pub fn cell_size(&self) -> Vec2 {
+        self.map.cell_size * self.scale.abs()
+    }
+
+    /// The top left and bottom right corners of its cells, in the world.
+    pub fn bounds(&self) -> (Vec2, Vec2) {
+        let area = self.area_of_cells().mapped(|point| self.in_world(point));
+        (area.min, area.max)
+    }
+
+    /// As [`PlacedMap::bounds`], grown to hold all that it draws when there is no parallax.
+    pub fn drawn_bounds(&self, tiles_only: bool) -> (Vec2, Vec2) {
+        let cells = self.area_of_cells();
+        let of_layer = |layer: &Layer| match (layer.picture(self.assets), layer.object_tree.len()) {
+            _ if layer.has_tiles() => {
+                let reach = self.map.cell_size * f32::from(layer.reach);
+                Some(Area { min: cells.min + layer.offset - reach, max: cells.max + layer.offset + reach })
+            }
+            _ if tiles_only => None,
+            (Some(picture), _) => Some(Area::between(layer.offset, layer.offset + picture.size())),
+            (None, len) => self.assets.items(layer.object_tree).get(len / 2).map(|root| root.area),
+        };
+        let area = self
+            .layers()
+            .iter()
+            .filter(|layer| layer.tint.a > 0)
+            .filter_map(of_layer)
+            .fold(cells, Area::union);
+        let area = area.mapped(|point| self.in_world(point));
+        (area.min, area.max)
+    }
+
+    /// The cell at a point of the world. It may be outside the map.
+    pub fn cell_at(&self, point: Vec2) -> [i32; 2] {
+        (self.in_map(point) / self.map.cell_size).floor().as_ivec2().into()
+    }
+
+    /// The middle of a cell, in the world.
+    pub fn center_of(&self, cell: [i32; 2]) -> Vec2 {
+        self.in_world((IVec2::from(cell).as_vec2() + 0.5) * self.map.cell_size)
+    }
+
+    /// The background colour that it has in Tiled, which the engine does not draw.
+    pub fn background(&self) -> Option<Color> {
+        Some(self.map.background).filter(|color| color.a > 0)
+    }
+
+    /// The map's own custom properties.
+    pub fn properties(&self) -> Properties<'a> {
+        Properties::new(Name::NONE, self.assets.items(self.map.properties))
+    }
+
+    /// The custom properties of a layer of any kind.
+    pub fn layer_properties(&self, layer: impl Into<Name>) -> Option<Properties<'a>> {
+        let name = layer.into();
+        self.layers().iter().find(|layer| layer.name == name).map(|layer| layer.properties(self.assets))
+    }
+
+    /// Its objects as Tiled lists them, those that spawned entities included.
+    pub fn objects(&self) -> impl Iterator<Item = MapObject<'a>> + use<'a> {
+        let placed = *self;
+        self.assets.items(self.map.objects).iter().map(move |object| MapObject { placed, object })
+    }
+
+    /// The tile that Tiled shows with this ID in the tileset of this name.
+    pub fn tile_of(&self, tileset: impl Into<Name>, id: u32) -> Option<Tile> {
+        let name = tileset.into();
+        self.assets
+            .items(self.map.tilesets)
+            .iter()
+            .find(|tileset| tileset.name == name)
+            .map(|tileset| tileset.tile(id))
+    }
+
+    /// The class and custom properties of a tile, if it is loaded.
+    pub fn tile_properties(&self, tile: Tile) -> Option<Properties<'a>> {
+        self.map.pose(self.assets, tile, None).map(|pose| pose.kind.properties(self.assets))
+    }
+
+    /// What a cell holds now. It is empty outside the map, and in a layer that the map does not have.
+    pub fn tile(&self, layer: impl Into<Name>, cell: [i32; 2]) -> Tile {
+        let cell = IVec2::from(cell);
+        self.locate(layer.into(), cell).map_or(Tile::EMPTY, |layer| Cursor::new(self, layer).tile(cell))
+    }
+
+    /// Changes a cell. Drawing and queries follow at once, those of a [`Terrain`](super::Terrain) made earlier too.
+    pub fn set_tile(&self, layer: impl Into<Name>, cell: [i32; 2], tile: Tile) -> Result<(), TileError> {
+        let cell = IVec2::from(cell);
+        let layer = self.locate(layer.into(), cell)?;
+        let reach = match self.map.pose(self.assets, tile, None) {
+            Some(pose) => pose.reach(self.map.cell_size),
+            None if tile.is_empty() => 0,
+            None => return Err(TileError::NotLoaded),
+        };
+        if Cursor::new(self, layer).tile(cell) == tile {
+            return Ok(());
+        }
+        self.changes.set(layer, cell, tile, reach).map_err(TileError::Full)
+    }
+
+    fn locate(&self, name: Name, cell: IVec2) -> Result<usize, TileError> {
+        let is_meant = |layer: &Layer| layer.has_tiles() && (name.is_none() || layer.name == name);
+        let layer = self.layers().iter().position(is_meant).ok_or(TileError::NoLayer)?;
+        let first = self.map.first_cell;
+        if cell.cmpge(first).all() && cell.cmplt(first + self.cells).all() {
+            Ok(layer)
+        } else {
+            Err(TileError::Outside)
+        }
+    }
+
+    #[inline]
+    pub(crate) fn layers(&self) -> &'a [Layer] {
+        self.assets.items(self.map.layers)
+    }
+
+    #[inline]
+    pub(crate) fn in_world(&self, point: Vec2) -> Vec2 {
+        self.origin + point * self.scale
+    }
+
+    #[inline]
+    pub(super) fn in_map(&self, point: Vec2) -> Vec2 {
+        (point - self.origin) / self.scale
+    }
+
+    fn area_of_cells(&self) -> Area {
+        let [min, max] = [self.map.first_cell, self.map.first_cell + self.cells]
+            .map(|cell| cell.as_vec2() * self.map.cell_size);
+        Area { min, max }
+    }
+
+    /// Gives each tile of a layer that may meet `area`, in the map's render order: its cell, the tile, its pose
+    /// and the corner that the pose is measured from. `area` and that corner leave out the layer's offset.
+    #[inline]
+    pub(crate) fn tiles_near(
+        &self,
+        layer: usize,
+        area: Area,
+        mut each: impl FnMut(IVec2, Tile, Pose<'a>, Vec2),
+    ) {
+        let (map, mut cursor) = (self.map, Cursor::new(self, layer));
+        let reach = f32::from(cursor.layer.reach.max(cursor.root.map_or(0, |(_, reach)| reach)));
+        let first = ((area.min / map.cell_size).ceil() - 1.0 - reach).as_ivec2().max(map.first_cell);
+        let last =
+            ((area.max / map.cell_size).floor() + reach).as_ivec2().min(map.first_cell + self.cells - 1);
+        let along = |axis: usize| {
+            (first[axis]..last[axis] + 1).map(move |place| {
+                if map.reversed[axis] == 1 { last[axis] - (place - first[axis]) } else { place }
+            })
+        };
+        let mut recent = (Tile::EMPTY, None);
+        for row in along(1) {
+            for cell in along(0).map(|column| IVec2::new(column, row)) {
+                let tile = cursor.tile(cell);
+                if tile.is_empty() {
+                    continue;
+                }
+                if tile != recent.0 {
+                    recent = (tile, map.pose(self.assets, tile, None));
+                }
+                if let Some(pose) = recent.1 {
+                    each(cell, tile, pose, (cell + IVec2::Y).as_vec2() * map.cell_size);
+                }
+            }
+        }
+    }
+}
+
+/// Reads the cells of a layer, and keeps the last block and patch at hand.
+struct Cursor<'a> {
+    assets: &'a Assets,
+    changes: Changes<'a>,
+    root: Option<(usize, u16)>,
+    index: usize,
+    layer: &'a Layer,
+    block: (IVec2, Option<Block<'a>>),
+    patch: (IVec2, Option<Patch>),
+}
+
+impl<'a> Cursor<'a> {
+    #[inline]
+    fn new(placed: &PlacedMap<'a>, index: usize) -> Self {
+        let PlacedMap { assets, changes, .. } = *placed;
+        // No block or patch starts at an odd cell.
+        let (block, patch) = ((IVec2::ONE, None), (IVec2::ONE, None));
+        Self { assets, changes, root: changes.root(), index, layer: &placed.layers()[index], block, patch }
+    }
+
+    #[inline]
+    fn tile(&mut self, cell: IVec2) -> Tile {
+        if let Some((root, _)) = self.root {
+            if self.patch.0 != cell & -PATCH_SIDE {
+                self.patch = (cell & -PATCH_SIDE, self.changes.patch(root, self.index, cell));
+            }
+            if let Some(tile) = self.patch.1.as_ref().and_then(|patch| patch.tile(cell)) {
+                return tile;
+            }
+        }
+        if self.block.0 != cell & -BLOCK_SIDE {
+            self.block = (cell & -BLOCK_SIDE, self.layer.block(self.assets, cell));
+        }
+        self.block.1.map_or(Tile::EMPTY, |block| block.tile(cell))
+    }
+}

@@ -95,7 +95,8 @@ impl<'a> Casting<'a> {
         // A class can mean anything to Tiled. But one in the wrong case, or with overrides, was meant as an archetype.
         let is_meant = self.known.binary_search(&caseless_hash(&class)).is_ok()
             || properties.stored().any(|property| self.overrides.names_a_field(loading.assets, property));
-        if class.is_empty() || !is_meant {
+        // A map that is viewed by itself has no archetypes around it.
+        if class.is_empty() || !is_meant || self.known.is_empty() {
             return Ok(0);
         }
         let (archetype, count) = (AssetId::from(ArchetypeRef::new(&class)), properties.stored().count());

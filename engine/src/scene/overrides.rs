@@ -55,7 +55,10 @@ impl<'a> Overrides<'a> {
         let looks_like_json = match value {
             Property::Unset if property.reference == 0 => return Ok(false),
             Property::Unset => {
-                return Err(report(&format_args!("the map has no object with the id {}", property.reference)));
+                return Err(report(&format_args!(
+                    "the map has no object with the id {}",
+                    property.reference
+                )));
             }
             Property::Text(text) => loading.assets.text(text).is_some_and(|text| {
                 text.starts_with(['[', '{'])

@@ -98,14 +98,12 @@ impl<'a> PlacedMap<'a> {
         (area.min, area.max)
     }
 
-    /// As [`PlacedMap::bounds`], grown to hold all that it draws when there is no parallax.
+    /// As [`PlacedMap::bounds`], grown to hold its layers' offsets and, unless `tiles_only`, its pictures and
+    /// tile objects.
     pub fn drawn_bounds(&self, tiles_only: bool) -> (Vec2, Vec2) {
         let cells = self.area_of_cells();
         let of_layer = |layer: &Layer| match (layer.picture(self.assets), layer.object_tree.len()) {
-            _ if layer.has_tiles() => {
-                let reach = self.map.cell_size * f32::from(layer.reach);
-                Some(Area { min: cells.min + layer.offset - reach, max: cells.max + layer.offset + reach })
-            }
+            _ if layer.has_tiles() => Some(cells.mapped(|corner| corner + layer.offset)),
             _ if tiles_only => None,
             (Some(picture), _) => Some(Area::between(layer.offset, layer.offset + picture.size())),
             (None, len) => self.assets.items(layer.object_tree).get(len / 2).map(|root| root.area),

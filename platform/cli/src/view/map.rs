@@ -3,7 +3,7 @@
 use super::picture::{camera_over, pan_and_zoom};
 use super::subject::Subject;
 use super::{Gallery, Viewer};
-use anyhow::Result;
+use anyhow::{Context as _, Result};
 use brimful_engine::platform::Platform;
 use brimful_engine::prelude::*;
 use brimful_engine::tiles::Tilemap;
@@ -31,12 +31,12 @@ fn scene(subject: &Subject<'_>, camera: Option<Value>) -> Value {
 fn extent(subject: &Subject<'_>) -> Result<(Vec2, Vec2)> {
     subject.headless([1, 1], scene(subject, None), &|_| {}, |engine, _| {
         let terrain = engine.context().terrain();
-        let (min, max) = terrain
-            .maps()
-            .first()
-            .map_or_else(Default::default, |map| map.drawn_bounds(subject.arguments.tiles_only));
-        (min.floor(), (max.ceil() - min.floor()).max(Vec2::ONE))
-    })
+        let map = terrain.maps().first().filter(|map| map.size() != [0, 0]);
+        let (min, max) = map
+            .context("this is a tileset, or has no cells: view a map that uses it")?
+            .drawn_bounds(subject.arguments.tiles_only);
+        Ok((min.floor(), (max.ceil() - min.floor()).max(Vec2::ONE)))
+    })?
 }
 
 fn write(subject: &Subject<'_>, gallery: &mut Gallery) -> Result<()> {

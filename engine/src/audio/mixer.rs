@@ -3,7 +3,7 @@
 //! A voice can vanish at any moment: it ends, it is taken, or its sound is released. Its last frame then joins
 //! a tail that dies away, so the output never jumps.
 
-use super::voice::{BLOCK_FRAMES, Owner, Voice};
+use super::voice::{BLOCK_FRAMES, Block, Owner, Voice};
 use super::{AudioState, Bus, Library, Music, Playback, SoundHandle};
 use crate::assets::sound::Recording;
 use crate::assets::{AssetId, Assets, Named};
@@ -11,13 +11,14 @@ use crate::debug::Warnings;
 use crate::memory::{OutOfMemory, filled};
 use crate::world::Entity;
 use alloc::boxed::Box;
+use core::array::from_fn;
 use core::cmp::Reverse;
 
 /// The limiter's gain when it is idle.
 const UNITY: i32 = 1 << 20;
 
-/// The limiter recovers with a time constant of 2 to this power in frames: 85 ms.
-const RELEASE_BITS: u32 = 12;
+/// Each frame the limiter's gain recovers by one part in 2 to this power: 5 dB in a tenth of a second.
+const RELEASE_BITS: u32 = 13;
 
 #[derive(Debug)]
 pub(crate) struct Mixer {
@@ -172,11 +173,11 @@ impl Mixer {
             self.limiter = UNITY;
             return [[0; 2]; _];
         }
-        let mut sum = [[0; 2]; BLOCK_FRAMES];
-        if self.tail != [0; 2] {
-            for frame in &mut sum {
-                self.tail = self.tail.map(|level| level - level / 128 - level.signum());
-                *frame = self.tail;
+        let mut sum = [[0; BLOCK_FRAMES]; 2];
+        for (side, tail) in sum.iter_mut().zip(&mut self.tail).filter(|(_, tail)| **tail != 0) {
+            for sample in side {
+                *tail -= *tail / 128 + tail.signum();
+                *sample = *tail;
             }
         }
         for index in 0..self.voices.len() {
@@ -195,17 +196,16 @@ impl Mixer {
     }
 
     /// Turns the mix down at once by as much as a peak needs, and slowly up again.
-    fn limit(&mut self, sum: &[[i32; 2]; BLOCK_FRAMES]) -> [[i16; 2]; BLOCK_FRAMES] {
+    fn limit(&mut self, sum: &Block) -> [[i16; 2]; BLOCK_FRAMES] {
         const FULL: i32 = i16::MAX as i32;
-        let peaks = sum
-            .iter()
-            .fold([0; 2], |[left, right], frame| [frame[0].abs().max(left), frame[1].abs().max(right)]);
+        let peaks = sum.each_ref().map(|side| side.iter().fold(0, |most, sample| sample.abs().max(most)));
         self.peaks = [0, 1].map(|side| self.peaks[side].max(peaks[side].min(FULL)));
         if self.limiter == UNITY && peaks[0].max(peaks[1]) <= FULL {
-            return sum.map(|frame| frame.map(|sample| sample as i16));
+            return from_fn(|index| [sum[0][index] as i16, sum[1][index] as i16]);
         }
-        sum.map(|frame| {
-            self.limiter = UNITY.min(self.limiter + ((UNITY - self.limiter) >> RELEASE_BITS) + 1);
+        from_fn(|index| {
+            let frame = [sum[0][index], sum[1][index]];
+            self.limiter = UNITY.min(self.limiter + (self.limiter >> RELEASE_BITS) + 1);
             let (peak, most) =
                 (i64::from(frame[0].abs().max(frame[1].abs())), i64::from(FULL) * i64::from(UNITY));
             if peak * i64::from(self.limiter) > most {

@@ -14,7 +14,7 @@ const WEIGHT_BITS: u32 = 14;
 /// The Kaiser window's shape, which trades the width of the pass band against the strength of images.
 const BETA: f64 = 5.5;
 
-pub(super) type Kernel = [i16; TAPS];
+type Kernel = [i16; TAPS];
 
 static KERNELS: [Kernel; 1 << PHASE_BITS] = {
     let (mut kernels, mut phase) = ([[0; TAPS]; _], 0);
@@ -25,15 +25,12 @@ static KERNELS: [Kernel; 1 << PHASE_BITS] = {
     kernels
 };
 
-/// The weights for the fraction of `position`.
+/// The value in the middle of the taps that start at `position`. It can overshoot full scale, by less than as
+/// much again.
 #[inline]
-pub(super) fn kernel_at(position: u32) -> &'static Kernel {
-    &KERNELS[(position >> (FRACTION_BITS - PHASE_BITS)) as usize % KERNELS.len()]
-}
-
-/// The value between the middle two of `samples`. It can overshoot full scale, by less than as much again.
-#[inline]
-pub(super) fn interpolate(samples: &[i16; TAPS], kernel: &Kernel) -> i32 {
+pub(super) fn interpolate(samples: &[i16], position: u32) -> i32 {
+    let kernel = &KERNELS[(position >> (FRACTION_BITS - PHASE_BITS)) as usize % KERNELS.len()];
+    let samples = &samples[(position >> FRACTION_BITS) as usize..][..TAPS];
     let products = samples.iter().zip(kernel).map(|(&sample, &weight)| i32::from(sample) * i32::from(weight));
     products.fold(0, i32::wrapping_add) >> WEIGHT_BITS
 }

@@ -1,7 +1,7 @@
 //! One sound as it plays. Its settings are read once a block, and its gain glides from one block to the next.
 
 use super::reader::{Library, Reader};
-use super::resample::{FRACTION_BITS, TAPS, interpolate, kernel_at};
+use super::resample::{FRACTION_BITS, TAPS, interpolate};
 use super::{Playback, SoundHandle};
 use crate::assets::sound::Recording;
 use crate::assets::sound::qoa::SLICE_FRAMES;
@@ -11,6 +11,9 @@ use crate::world::Entity;
 
 /// How many frames are mixed at once. A tick is a whole number of blocks.
 pub(crate) const BLOCK_FRAMES: usize = 80;
+
+/// The left side's samples, and the right's.
+pub(super) type Block = [[i32; BLOCK_FRAMES]; 2];
 
 const BLOCK_SECONDS: f32 = BLOCK_FRAMES as f32 / SAMPLE_RATE as f32;
 
@@ -138,7 +141,7 @@ impl Voice {
     pub(super) fn mix(
         &mut self,
         bus_volume: f32,
-        sum: &mut [[i32; 2]; BLOCK_FRAMES],
+        sum: &mut Block,
         library: &mut Library<'_>,
     ) -> Result<(), FileError> {
         self.peak -= (self.peak + 63) / 64;
@@ -156,46 +159,50 @@ impl Voice {
             *gain = if self.age == 0 { wanted } else { wanted.clamp(*gain - MAX_GLIDE, *gain + MAX_GLIDE) };
         }
         self.age = self.age.saturating_add(1);
-        match self.reader.recording.shape.channels {
-            1 => self.add::<1>(before, sum, library),
-            _ => self.add::<2>(before, sum, library),
+        let mut values = [[0; BLOCK_FRAMES]; 2];
+        let result = self.resample(&mut values, library);
+        let channels = self.reader.recording.shape.channels as usize;
+        for side in 0..2 {
+            let glide = (self.gains[side] - before[side]) / BLOCK_FRAMES as i32;
+            let (mut gain, mut added) = (before[side], 0);
+            for (total, value) in sum[side].iter_mut().zip(&values[side % channels]) {
+                gain += glide;
+                added = (value * (gain >> (GLIDE_BITS - GAIN_BITS))) >> GAIN_BITS;
+                *total += added;
+            }
+            self.last[side] = added;
         }
+        // A meter can do with the last slice.
+        let loudest = self.samples[0].iter().fold(0, |most, &sample| i32::from(sample).abs().max(most));
+        self.peak = self.peak.max((loudest * (self.gains[0].max(self.gains[1]) >> (GLIDE_BITS - 8))) >> 8);
+        result
     }
 
-    fn add<const CHANNELS: usize>(
-        &mut self,
-        mut gains: [i32; 2],
-        sum: &mut [[i32; 2]; BLOCK_FRAMES],
-        library: &mut Library<'_>,
-    ) -> Result<(), FileError> {
-        let glides = [0, 1].map(|side| (self.gains[side] - gains[side]) / BLOCK_FRAMES as i32);
-        let speed = self.reader.recording.shape.rate as f32 * self.playback.pitch / SAMPLE_RATE as f32;
+    /// Gives a block of each channel that the sound has, at the mixer's rate.
+    fn resample(&mut self, values: &mut Block, library: &mut Library<'_>) -> Result<(), FileError> {
+        let shape = self.reader.recording.shape;
+        let speed = shape.rate as f32 * self.playback.pitch / SAMPLE_RATE as f32;
         let step = (speed * (1 << FRACTION_BITS) as f32) as u32;
-        let (mut position, mut added, mut result) = (self.position, [0; 2], Ok(()));
-        for frame in sum {
-            while position >> FRACTION_BITS >= self.slice_frames {
-                position -= self.slice_frames << FRACTION_BITS;
+        let (mut done, mut result) = (0, Ok(()));
+        while done < BLOCK_FRAMES {
+            let end = self.slice_frames << FRACTION_BITS;
+            if self.position >= end {
+                self.position -= end;
                 if let Err(error) = self.next_slice(library) {
                     result = Err(error);
                 }
+                continue;
             }
-            let (first, kernel) = ((position >> FRACTION_BITS) as usize, kernel_at(position));
-            let mut values = [0; CHANNELS];
-            for (value, samples) in values.iter_mut().zip(&self.samples) {
-                *value = samples[first..].first_chunk().map_or(0, |taps| interpolate(taps, kernel));
+            let frames = ((end - self.position).div_ceil(step) as usize).min(BLOCK_FRAMES - done);
+            for (values, samples) in values.iter_mut().zip(&self.samples).take(shape.channels as usize) {
+                let mut position = self.position;
+                for value in &mut values[done..done + frames] {
+                    *value = interpolate(samples, position);
+                    position += step;
+                }
             }
-            for side in 0..2 {
-                gains[side] += glides[side];
-                added[side] =
-                    (values[side % CHANNELS] * (gains[side] >> (GLIDE_BITS - GAIN_BITS))) >> GAIN_BITS;
-                frame[side] += added[side];
-            }
-            position += step;
+            (self.position, done) = (self.position + frames as u32 * step, done + frames);
         }
-        (self.position, self.last) = (position, added);
-        // A meter can do with the last slice.
-        let loudest = self.samples[0].iter().fold(0, |most, &sample| i32::from(sample).abs().max(most));
-        self.peak = self.peak.max((loudest * (gains[0].max(gains[1]) >> (GLIDE_BITS - 8))) >> 8);
         result
     }
 

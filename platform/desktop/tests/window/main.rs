@@ -57,6 +57,7 @@ fn main() -> ExitCode {
         pads::every_button_and_axis_arrives,
         pads::pads_keep_their_numbers_as_others_come_and_go,
         pads::rumble_reaches_one_pad_and_ends,
+        pads::a_lone_players_rumble_goes_to_the_pad_in_hand,
         rule::the_allowance_grows_with_the_layers_above_the_last_opaque_one,
         rule::counting_layers_in_pieces_agrees_with_counting_the_whole_frame,
         rule::a_mismatch_names_the_first_pixel_and_counts_all,

@@ -4,7 +4,7 @@
 
 use crate::lists::{self, Frame};
 use brimful_desktop::{Desktop, RendererChoice, WindowOptions};
-use brimful_engine::platform::{Event, PadAxis, PadButton, Platform};
+use brimful_engine::platform::{Event, Feedback, PadAxis, PadButton, Platform, Rumble};
 use sdl2::controller::{Axis, Button};
 use sdl2::sys;
 use std::cell::Cell;
@@ -172,4 +172,17 @@ pub fn rumble_reaches_one_pad_and_ends() {
     std::thread::sleep(Duration::from_millis(10));
     pad_events(&mut desktop);
     assert_eq!(motors(), [[0, 0]; 2]);
+}
+
+pub fn a_lone_players_rumble_goes_to_the_pad_in_hand() {
+    let mut desktop = open();
+    let devices = [(); 2].map(|()| VirtualPad::plug());
+    assert_eq!(comings_and_goings(&mut desktop).len(), 2);
+    for (used, strength, expected) in [(0, 1000, [1000, 0]), (1, 2000, [1000, 2000])] {
+        devices[used].set_button(Button::A, true);
+        pad_events(&mut desktop);
+        let rumble = Rumble { pad: None, low: strength, high: 0, duration: Duration::from_secs(60) };
+        desktop.play(Feedback { sound: &[], rumbles: &[rumble] });
+        assert_eq!(devices.each_ref().map(|device| device.motors.get()[0]), expected);
+    }
 }

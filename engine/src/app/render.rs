@@ -1,5 +1,6 @@
 //! Builds a frame's draw list from the scenes that are shown.
 
+use super::features::physics;
 use super::{Context, Engine, Game, View};
 use crate::assets::{MaterialRef, Path};
 use crate::debug::Warnings;
@@ -95,6 +96,9 @@ impl Engine {
                     canvas.begin_scene(level, graphics::projection(stage), &scene.look.y_sorted_layers);
                     self.game.last_painters.iter().for_each(|painter| painter(&mut canvas, stage));
                 });
+            }
+            if debug.shows_physics() {
+                physics::paint_outlines(&mut canvas, Stage { world, history, blend }, assets);
             }
             let (quads, fitted, Supplies { glyphs, matrices, .. }) = canvas.finish();
 

@@ -18,6 +18,7 @@ pub(crate) enum Outline {
 pub struct DebugShapes {
     shapes: Box<[Cell<(Outline, Color)>]>,
     pub(crate) meter: Meter,
+    physics: Cell<bool>,
 }
 
 impl DebugShapes {
@@ -25,7 +26,22 @@ impl DebugShapes {
 
     pub(crate) fn new(capacity: usize) -> Result<Self, OutOfMemory> {
         let blank = Cell::new((Outline::Circle { center: Vec2::ZERO, radius: 0.0 }, Color::CLEAR));
-        Ok(Self { shapes: filled(capacity, blank)?, meter: Meter::new(Limit::DebugShapes, capacity) })
+        Ok(Self {
+            shapes: filled(capacity, blank)?,
+            meter: Meter::new(Limit::DebugShapes, capacity),
+            physics: Cell::new(false),
+        })
+    }
+
+    /// Has every frame outline the colliders and solid tiles in view, or no longer. They take none of
+    /// `memory.debug_shapes`, and only what is left of the draw list.
+    pub fn show_physics(&self, show: bool) {
+        self.physics.set(show);
+    }
+
+    /// Whether [`DebugShapes::show_physics`] is on.
+    pub fn shows_physics(&self) -> bool {
+        self.physics.get()
     }
 
     /// Draws a line.

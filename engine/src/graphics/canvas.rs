@@ -73,6 +73,11 @@ impl<'a> Canvas<'a> {
         self.space(Space::Screen);
     }
 
+    /// How many more quads the draw list can take.
+    pub(super) fn room(&self) -> usize {
+        self.quads.room()
+    }
+
     /// The quads that fitted, back to front, and whether all did.
     pub(crate) fn finish(self) -> (&'a [Quad], Result<(), Shortfall>, Supplies<'a>) {
         let (quads, fitted) = self.quads.finish();

@@ -43,6 +43,10 @@ impl<'a> Quads<'a> {
         );
     }
 
+    pub fn room(&self) -> usize {
+        self.0.room()
+    }
+
     /// The quads that fitted, in order, and whether all did.
     pub fn finish(self) -> (&'a [Quad], Result<(), Shortfall>) {
         let (quads, keys, fitted) = self.0.finish();

@@ -91,6 +91,14 @@ impl Canvas<'_> {
         self.texture(0, size, SOLID, color, to_screen);
     }
 
+    /// Draws an outline only if the draw list has room to spare, so that it never causes a shortfall.
+    pub(crate) fn spare_outline(&mut self, outline: Outline, color: Color) {
+        // Twice the sides of the largest circle, as a long line may be cut in two.
+        if self.room() >= 256 {
+            self.outline(outline, color);
+        }
+    }
+
     pub(crate) fn outline(&mut self, outline: Outline, color: Color) {
         match outline {
             Outline::Line { from, to } => self.line(from, to, color),

@@ -41,6 +41,11 @@ impl<'a, A: Copy, B: Copy> Columns<'a, A, B> {
         self.len
     }
 
+    /// How many more rows fit.
+    pub fn room(&self) -> usize {
+        self.second.len() - self.len
+    }
+
     #[inline]
     pub fn push(&mut self, a: A, b: B) {
         match (self.first.get_mut(self.len), self.second.get_mut(self.len)) {

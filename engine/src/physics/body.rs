@@ -1,5 +1,6 @@
 //! The component that makes an entity move, and what it learns by moving.
 
+use crate::TICK_SECONDS;
 use crate::world::Entity;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
@@ -110,6 +111,30 @@ impl Body {
         self.velocity += impulse * self.inverse_mass();
     }
 
+    /// Brings the velocity up to date for one tick, and within the limit.
+    #[inline]
+    pub(super) fn accelerate(&mut self) {
+        if self.kind == BodyKind::Dynamic {
+            if self.gravity != Vec2::ZERO {
+                self.velocity = limited(self.velocity);
+                let pull = self.gravity.length();
+                let room = self.max_fall - self.velocity.dot(self.gravity) / pull;
+                self.velocity += self.gravity * (room / pull).clamp(0.0, TICK_SECONDS);
+            }
+            if self.drag > 0.0 {
+                self.velocity /= 1.0 + self.drag * TICK_SECONDS;
+            }
+        }
+        self.velocity = limited(self.velocity);
+    }
+
+    /// Whether it follows the ground, and does not slide on it.
+    #[inline]
+    pub(super) fn walks(&self) -> bool {
+        self.gravity.y > 0.0 && self.max_slope > 0.0
+    }
+
+    #[inline]
     pub(super) fn inverse_mass(&self) -> f32 {
         1.0 / if self.mass > 1e-6 { self.mass.min(1e12) } else { 1e-6 }
     }
@@ -132,4 +157,10 @@ impl Default for Body {
             contacts: Contacts::default(),
         }
     }
+}
+
+/// A velocity with no NaN, and within [`MAX_SPEED`].
+#[inline]
+pub(super) fn limited(velocity: Vec2) -> Vec2 {
+    velocity.map(|speed| if speed.is_nan() { 0.0 } else { speed.clamp(-MAX_SPEED, MAX_SPEED) })
 }

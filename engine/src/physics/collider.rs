@@ -68,6 +68,11 @@ pub struct Placed {
 
 impl Placed {
     #[inline]
+    pub(super) fn new(Figure { center, half, radius }: Figure) -> Self {
+        Self { center, half, radius }
+    }
+
+    #[inline]
     pub(super) fn figure(self) -> Option<Figure> {
         let Self { center, half, radius } = self;
         (half.x + radius > 0.0).then_some(Figure { center, half, radius })

@@ -10,11 +10,14 @@ use glam::Vec2;
 /// is why seams do not stop it.
 pub(super) const SLOP: f32 = 1.0 / 32.0;
 
+/// A body this deep in a solid is moved out, before seams can catch it.
+pub(super) const SUNK: f32 = 0.75 * SLOP;
+
 /// A path that closes on a surface by less than this share of its length runs along it.
 const PARALLEL: f32 = 1e-5;
 
 /// An upright box.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Area {
     pub min: Vec2,
     pub max: Vec2,
@@ -88,8 +91,8 @@ pub(super) trait Solid {
             let Gap { distance, normal } = self.gap(figure, path * time);
             let (closing, arrived) = (-normal.dot(path), distance + depth <= SLOP / 8.0);
             if closing <= least_closing {
-                // At a corner the gap may be measured from a side that the path only runs along.
-                return found.filter(|_| arrived);
+                // A ray down a seam arrives at a corner, where the gap may be to the side that it runs along.
+                return found.filter(|_| arrived && depth == 0.0);
             }
             if distance > (1.0 - time) * closing {
                 return None;
@@ -146,13 +149,11 @@ impl Solid for Obstacle {
         let min = Vec2::new(left, top[0].min(top[1]));
         let half = (Vec2::new(right, bottom[0].max(bottom[1])) - min) * 0.5;
         let bounds = Figure { center: min + half, half, radius: 0.0 };
-        if top[0] == top[1] && bottom[0] == bottom[1] {
+        if is_box(self) {
             return bounds.gap(figure, shift);
         }
 
-        // Clockwise from the top left, as seen from the figure.
-        let corners = [(left, top[0]), (right, top[1]), (right, bottom[1]), (left, bottom[0])]
-            .map(|corner| Vec2::from(corner) - figure.center - shift);
+        let corners = corners(self).map(|corner| corner - figure.center - shift);
         let mut widest = bounds.gap(&Figure { radius: 0.0, ..*figure }, shift);
         for (corner, along) in [
             (0, Vec2::new(right - left, top[1] - top[0])),
@@ -160,8 +161,10 @@ impl Solid for Obstacle {
         ] {
             let normal = -along.perp().normalize_or_zero();
             let distance = -normal.dot(corners[corner]) - normal.abs().dot(figure.half);
-            if along.y != 0.0 && distance > widest.distance {
-                widest = Gap { distance, normal };
+            // The tip of a slope is no wall to a box that has only just reached it.
+            let at_tip = widest.distance < 0.0 && widest.normal.x * normal.x > 0.0 && distance > -3.0 * SLOP;
+            if along.y != 0.0 && (distance > widest.distance || at_tip) {
+                widest = Gap { distance: distance.max(widest.distance), normal };
             }
         }
         if figure.radius > 0.0 && widest.distance > 1e-3 {
@@ -176,6 +179,15 @@ impl Solid for Obstacle {
         }
         Gap { distance: widest.distance - figure.radius, ..widest }
     }
+}
+
+pub(super) fn is_box(Obstacle { top, bottom, .. }: &Obstacle) -> bool {
+    top[0] == top[1] && bottom[0] == bottom[1]
+}
+
+/// Clockwise from the top left.
+pub(super) fn corners(&Obstacle { left, right, top, bottom, .. }: &Obstacle) -> [Vec2; 4] {
+    [(left, top[0]), (right, top[1]), (right, bottom[1]), (left, bottom[0])].map(Vec2::from)
 }
 
 fn nearest_to_origin(from: Vec2, to: Vec2) -> Vec2 {

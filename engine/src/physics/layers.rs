@@ -93,3 +93,77 @@ impl<'de> Deserialize<'de> for Layers {
         deserializer.deserialize_seq(Names)
     }
 }
+
+/// Layers as bits, and whether a collider with them can start a contact.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Sieve {
+    pub layers: u32,
+    pub mask: u32,
+    /// Whether it is a trigger or part of a dynamic body. Two colliders that are neither have nothing to do.
+    pub active: bool,
+}
+
+impl Sieve {
+    /// Whether the colliders meet. For a union, whether any of them might.
+    #[inline]
+    pub fn meets(self, other: Self) -> bool {
+        (self.mask & other.layers != 0) & (other.mask & self.layers != 0) & (self.active | other.active)
+    }
+
+    #[inline]
+    pub fn union(self, other: Self) -> Self {
+        Self {
+            layers: self.layers | other.layers,
+            mask: self.mask | other.mask,
+            active: self.active | other.active,
+        }
+    }
+
+    pub fn meets_tiles(self) -> bool {
+        self.mask & 1 != 0
+    }
+
+    /// Whether its mask has the tiles by name, and not as one of all.
+    pub fn lists_tiles(self) -> bool {
+        self.meets_tiles() && self.mask != u32::MAX
+    }
+}
+
+/// Gives each name a bit when a tick first meets it. The tiles have the lowest.
+pub(crate) struct LayerBits {
+    names: heapless::Vec<Name, MAX_LAYERS>,
+    /// Colliders of a kind tend to come in runs.
+    latest: Option<(Name, Layers, Sieve)>,
+    /// A name that found no bit.
+    pub surplus: Option<Name>,
+}
+
+impl LayerBits {
+    pub fn new() -> Self {
+        Self { names: heapless::Vec::from_array([TILES]), latest: None, surplus: None }
+    }
+
+    #[inline]
+    pub(super) fn sieve(&mut self, layer: Name, mask: &Layers, active: bool) -> Sieve {
+        let sieve = match &self.latest {
+            Some((same_layer, same_mask, sieve)) if *same_layer == layer && same_mask == mask => *sieve,
+            _ => {
+                let layers = self.bit(layer);
+                let bits = mask
+                    .names()
+                    .fold(0, |bits, name| bits | if name == ALL { u32::MAX } else { self.bit(name) });
+                self.latest.insert((layer, *mask, Sieve { layers, mask: bits, active })).2
+            }
+        };
+        Sieve { active, ..sieve }
+    }
+
+    fn bit(&mut self, name: Name) -> u32 {
+        let index = self.names.iter().position(|&known| known == name).unwrap_or(self.names.len());
+        if index == self.names.len() && self.names.push(name).is_err() {
+            self.surplus = Some(name);
+            return 0;
+        }
+        1 << index
+    }
+}

@@ -1,4 +1,12 @@
 //! Bodies and colliders: swept movement, triggers, rays and overlaps.
+//!
+//! ```text
+//! body, collider, layers, events   what a game sees
+//! figure, tiles                    geometry: gaps and sweeps
+//! order, tree                      the broad phase
+//! step                             one tick: roster, then platforms, movement and triggers
+//! query, outlines                  rays and overlaps; the debug drawing
+//! ```
 
 #![forbid(unsafe_code)]
 
@@ -7,13 +15,27 @@ mod collider;
 mod events;
 mod figure;
 mod layers;
+mod movement;
+mod order;
+mod outlines;
+mod platforms;
 mod query;
+mod roster;
+mod step;
+#[cfg(test)]
+mod tests;
 mod tiles;
+mod tree;
+mod triggers;
 
 pub use body::{Body, BodyKind, Contacts, MAX_SPEED};
 pub use collider::{Collider, Placed, Shape, WORLD_LIMIT};
 pub use events::{Collision, TriggerEnter, TriggerExit};
+pub(crate) use layers::LayerBits;
 pub use layers::{Layers, MAX_LAYERS};
+pub(crate) use outlines::outline;
 pub use query::{Filter, RayHit};
 pub(crate) use query::{overlaps, raycast};
+pub(crate) use step::simulate;
 pub(crate) use tiles::Tiles;
+pub(crate) use triggers::Touch;

@@ -25,6 +25,7 @@ mod state;
 mod time;
 mod transform;
 
+pub(crate) use bits::ones;
 pub use borrow::{Ref, RefMut};
 pub use bundle::Bundle;
 pub use entities::SpawnError;

@@ -6,7 +6,7 @@ mod camera;
 mod effects;
 mod maps;
 mod materials;
-mod physics;
+pub(super) mod physics;
 mod saves;
 mod sound;
 mod sprites;

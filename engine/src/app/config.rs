@@ -5,6 +5,7 @@ use crate::input::Bindings;
 use crate::json::{Document, Failed, Faults, Key, Position, Value, suggest};
 use crate::memory::{Arena, Budget, Bytes, Limit, MAX_ENTITIES, Region};
 use crate::platform::{FileError, Files, Screen};
+use crate::save::FormerIds;
 use crate::scene::read_preload;
 use crate::world::Registry;
 use alloc::string::{String, ToString};
@@ -31,6 +32,7 @@ pub struct Config {
     pub bindings: Bindings,
     /// Assets that sit below every scene.
     pub(super) preload: Vec<(AssetKind, String, Position)>,
+    pub(super) former_ids: FormerIds,
     pub(super) start_position: Option<Position>,
     /// Where each name in `memory.components` and `memory.events` is, to check once the game is registered.
     pool_names: Vec<(Pools, String, Position)>,
@@ -87,6 +89,7 @@ impl Config {
             })?,
             "memory" => self.read_budget(value)?,
             "input" => self.bindings = Bindings::read(value)?,
+            "former_names" => self.former_ids = FormerIds::read(value)?,
             "preload" => read_preload(value, |kind, id, offset| {
                 self.preload.push((kind, id.into(), document.position(offset)));
                 Ok(())
@@ -94,7 +97,17 @@ impl Config {
             _ => {
                 return Err(value.unknown_key(
                     key,
-                    ["title", "screen", "start", "seed", "code", "memory", "input", "preload"],
+                    [
+                        "title",
+                        "screen",
+                        "start",
+                        "seed",
+                        "code",
+                        "memory",
+                        "input",
+                        "preload",
+                        "former_names",
+                    ],
                 ));
             }
         }

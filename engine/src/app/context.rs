@@ -1,6 +1,6 @@
 //! What a system is given: the world, and the engine's services around it.
 
-use super::features::{Clock, Outputs};
+use super::features::{Clock, Outputs, Saves};
 use super::{Config, Textures};
 use crate::assets::{ArchetypeRef, Assets, Named};
 use crate::debug::{DebugShapes, Warnings};
@@ -9,7 +9,8 @@ use crate::input::{Input, InputState};
 use crate::memory::{Arena, OutOfMemory, Region};
 use crate::scene::{Change, SceneStack};
 use crate::world::{
-    Bundle, Component, Entity, History, Prototype, Random, RefMut, Registry, SpawnError, Transform, World,
+    Archive, Bundle, Component, Entity, History, Prototype, Random, RefMut, Registry, SpawnError, Transform,
+    World,
 };
 use core::cell::{Cell, RefCell};
 use core::ops::{Deref, DerefMut};
@@ -33,14 +34,19 @@ pub struct Context {
     pub(super) scenes: SceneStack,
     pub(super) change: RefCell<Option<Change>>,
     pub(super) quitting: Cell<bool>,
+    pub(super) saves: Saves,
+    pub(super) ring: Archive,
+    pub(super) rewinding: Cell<Option<u32>>,
 }
 
 impl Context {
     pub(super) fn new(config: Config, registry: &Registry) -> Result<Self, OutOfMemory> {
         let budget = &config.budget;
         let arena = |region| Arena::new(region, budget.size(region));
+        let world = World::new(registry, budget)?;
         Ok(Self {
-            world: World::new(registry, budget)?,
+            ring: Archive::new(&world, budget.size(Region::Rewind))?,
+            world,
             debug: DebugShapes::new(budget.debug_shapes)?,
             assets: Assets::new(budget)?,
             frame: arena(Region::Frame)?,
@@ -52,6 +58,8 @@ impl Context {
             scenes: SceneStack::default(),
             change: RefCell::new(None),
             quitting: Cell::new(false),
+            saves: Saves::default(),
+            rewinding: Cell::new(None),
             config,
         })
     }

@@ -24,7 +24,9 @@ pub struct Engine {
     pub(super) game: Game,
     pub(super) cx: Context,
     pub(super) scene_changes: u64,
-    failed_loads: u32,
+    pub(super) failed_loads: u32,
+    /// Whether the state was put back since the last tick, which leaves nothing to draw it between.
+    pub(super) jumped: bool,
 }
 
 impl Engine {
@@ -34,7 +36,7 @@ impl Engine {
         let cx = Context::new(config, &game.registry)
             .map_err(|error| faults.report(Config::FILE, Position::START, error))?;
         *cx.random() = Random::new(cx.config.seed);
-        Ok(Self { game, cx, scene_changes: 0, failed_loads: 0 })
+        Ok(Self { game, cx, scene_changes: 0, failed_loads: 0, jumped: false })
     }
 
     /// Loads the assets that sit below every scene, and then the first scene.
@@ -77,6 +79,9 @@ impl Engine {
     /// Runs every system once, gives the platform its sound, and then changes scene if a system asked. A scene
     /// that fails to load is logged, and the game goes on with the scenes that are left.
     pub fn tick(&mut self, input: InputFrame, platform: &mut dyn Platform) -> Status {
+        self.open_storage(platform.storage());
+        self.record_tick();
+        self.jumped = false;
         let Self { game, cx, .. } = self;
         cx.frame.reset();
         cx.debug.clear();
@@ -93,6 +98,8 @@ impl Engine {
 
         let log = |fault: Fault<'_>| log::error!("{fault}");
         let granted = cx.grant_wishes(platform.files(), &Faults::new(&log));
+        self.serve_saves(false, platform);
+        self.serve_rewind(platform);
         if self.change_scene(platform.files(), &Faults::new(&log)).and(granted).is_err() {
             self.failed_loads += 1;
             // The load has said what it was short of.
@@ -100,6 +107,7 @@ impl Engine {
                 .filter_map(|usage| usage.shortfall())
                 .for_each(|shortfall| _ = self.cx.warnings.silence(shortfall.limit));
         }
+        self.serve_saves(true, platform);
         self.log_shortfalls();
         if self.cx.quitting.get() || self.cx.scenes.scenes().is_empty() {
             Status::Ended

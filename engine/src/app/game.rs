@@ -5,6 +5,7 @@ use crate::assets::{Assets, ImageRef, SceneRef, TextureError};
 use crate::debug::Warnings;
 use crate::graphics::{Canvas, Stage};
 use crate::platform::Format;
+use crate::save::Rules;
 use crate::world::{Component, Registry};
 use alloc::boxed::Box;
 use alloc::vec::Vec;
@@ -63,6 +64,7 @@ pub struct Game {
     pub(super) last_painters: Vec<EntityPainter>,
     pub(super) painters: Vec<Painter>,
     pub(super) texture_makers: Vec<TextureMaker>,
+    pub(super) save_rules: Rules,
 }
 
 impl Game {
@@ -77,6 +79,7 @@ impl Game {
             last_painters: Vec::new(),
             painters: Vec::new(),
             texture_makers: Vec::new(),
+            save_rules: Rules::default(),
         };
         features::register(&mut game);
         game

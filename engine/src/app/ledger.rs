@@ -53,7 +53,7 @@ impl Engine {
         }
     }
 
-    fn region_meters(&self) -> [&Meter; 6] {
+    fn region_meters(&self) -> [&Meter; 7] {
         let (cx, assets) = (&self.cx, &self.cx.assets);
         [
             cx.frame.meter(),
@@ -62,6 +62,7 @@ impl Engine {
             assets.sound.meter(),
             assets.sprites.meter(),
             &cx.glyphs.meter,
+            &cx.ring.meter,
         ]
     }
 

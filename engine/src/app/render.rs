@@ -5,6 +5,7 @@ use super::{Context, Engine, Game, View};
 use crate::assets::{MaterialRef, Path};
 use crate::debug::Warnings;
 use crate::graphics::{self, Canvas, Looks, Matrices, Space, Stage, Supplies};
+use crate::input::Input;
 use crate::json::{Failed, Faults, Position};
 use crate::memory::Shortfall;
 use crate::platform::{Color, DrawList, Screen, clipped};
@@ -15,7 +16,7 @@ impl Engine {
     /// the last tick (0) to the state after it (1). Drawing never changes state.
     pub fn draw<R>(&mut self, blend: f32, present: impl FnOnce(&DrawList<'_>) -> R) -> R {
         self.build_list(
-            blend,
+            if self.jumped { 1.0 } else { blend },
             |warnings, shortfall, activity| warnings.shortfall(shortfall, activity),
             present,
         )
@@ -48,6 +49,7 @@ impl Engine {
             warnings,
             scenes,
             outputs,
+            saves,
             ..
         } = &mut self.cx;
         let changed_sprites = assets.sprites.take_changed();
@@ -57,6 +59,7 @@ impl Engine {
             .or_else(|| looks.material(assets, scenes.grade()))
             .and_then(|grade| grade.color_matrix());
         let scenes = scenes.scenes();
+        let input = Input::new(*world.state(), &config.bindings, warnings);
         let lowest = scenes.iter().rposition(|scene| !scene.look.show_below).unwrap_or(0);
         let background = scenes.get(lowest).and_then(|scene| scene.look.background).unwrap_or(Color::BLACK);
         loop {
@@ -85,7 +88,11 @@ impl Engine {
                     if let Some(veil) = scene.look.background.filter(|_| level > lowest) {
                         canvas.rect(Vec2::ZERO, canvas.size(), veil);
                     }
-                    paint_scene(&self.game, &View { stage, assets, scene: scene.id }, &mut canvas);
+                    paint_scene(
+                        &self.game,
+                        &View { stage, assets, scene: scene.id, slots: &saves.slots, input },
+                        &mut canvas,
+                    );
                 });
             }
             canvas.space(Space::World).layer(i16::MAX);

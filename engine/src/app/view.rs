@@ -2,6 +2,8 @@
 
 use crate::assets::{Assets, Name, SceneRef};
 use crate::graphics::Stage;
+use crate::input::Input;
+use crate::save::Slots;
 use crate::world::{Component, Entity, QueryBorrow, ReadOnly, Ref};
 use glam::Vec2;
 
@@ -10,6 +12,8 @@ pub struct View<'a> {
     pub(super) stage: Stage<'a>,
     pub(super) assets: &'a Assets,
     pub(super) scene: SceneRef,
+    pub(super) slots: &'a Slots,
+    pub(super) input: Input<'a>,
 }
 
 impl View<'_> {
@@ -44,6 +48,11 @@ impl View<'_> {
     /// Where an entity's sprite is drawn in this frame, which may be between two ticks.
     pub fn position(&self, entity: Entity) -> Vec2 {
         self.stage.placement(entity).translation
+    }
+
+    /// The first player's input during the last tick, and their bindings.
+    pub fn input(&self) -> Input<'_> {
+        self.input
     }
 
     /// How many ticks have run.

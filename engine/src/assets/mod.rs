@@ -20,6 +20,7 @@ mod paths;
 mod queue;
 pub mod sheet;
 pub mod sound;
+mod strays;
 
 pub use frame::{Frame, TextureError};
 pub(crate) use id::mix;

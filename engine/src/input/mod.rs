@@ -54,6 +54,15 @@ impl InputState {
     pub fn advance(&mut self, frame: InputFrame) {
         self.before = core::mem::replace(&mut self.now, frame);
     }
+
+    /// Counts what is held in `live` as held already, so that it makes no press in the next tick.
+    pub fn hold_too(&mut self, live: &Self) {
+        self.now
+            .players
+            .iter_mut()
+            .zip(&live.now.players)
+            .for_each(|(player, live)| player.held |= live.held);
+    }
 }
 
 /// One player's input during this tick.

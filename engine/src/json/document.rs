@@ -1,6 +1,6 @@
 //! One JSON file, and the cursor that moves through it in step with serde-json-core.
 
-use super::{Failed, Faults, Position, Value, source};
+use super::{Failed, Faults, Position, Saved, Value, source};
 use crate::memory::{Arena, Shortfall};
 use core::cell::Cell;
 use core::fmt;
@@ -18,6 +18,8 @@ pub struct Document<'de> {
     pub(super) scratch: &'de Arena,
     pub(super) faults: &'de Faults<'de>,
     pub(super) skips_unknown_keys: bool,
+    /// Set for a piece of a save.
+    pub(super) saved: Option<&'de dyn Saved>,
     pub(super) cursor: Cell<usize>,
     pub(super) depth: Cell<u32>,
     /// Set by bad syntax, after which nothing more can be read.
@@ -37,7 +39,18 @@ impl<'de> Document<'de> {
         let text = Self::decode(path, bytes, faults)?;
         let (cursor, depth, broken, landmark) =
             (Cell::new(0), Cell::new(0), Cell::new(false), Cell::new((0, Position::START)));
-        Ok(Self { path, text, scratch, faults, skips_unknown_keys: false, cursor, depth, broken, landmark })
+        Ok(Self {
+            path,
+            text,
+            scratch,
+            faults,
+            skips_unknown_keys: false,
+            saved: None,
+            cursor,
+            depth,
+            broken,
+            landmark,
+        })
     }
 
     /// The text of any UTF-8 file, without its byte order mark. Offsets count from there.
@@ -56,6 +69,11 @@ impl<'de> Document<'de> {
     /// For a file that another program wrote: keys that a struct does not know are skipped, not reported.
     pub fn foreign(self) -> Self {
         Self { skips_unknown_keys: true, ..self }
+    }
+
+    /// For a piece of a save that begins at `start` in its file.
+    pub(crate) fn saved(self, saved: &'de dyn Saved, start: Position) -> Self {
+        Self { saved: Some(saved), landmark: Cell::new((0, start)), ..self }
     }
 
     /// The file's path in the game folder.

@@ -74,7 +74,9 @@ impl<'a, 'v, 'r, 'de> Fields<'a, 'v, 'r, 'de> {
             match self.known {
                 _ if key.offset <= self.reading.resume_after => {}
                 Some(known) if !known.contains(&key.text) => {
-                    if !document.skips_unknown_keys {
+                    if let Some(saved) = document.saved {
+                        saved.unclaimed(document, key);
+                    } else if !document.skips_unknown_keys {
                         self.reading.last_fault = key.offset;
                         return Err(document.unknown_key(key, known.iter().copied()).into());
                     }

@@ -5,6 +5,7 @@
 
 use super::error::Error;
 use super::members::{Fields, Items, Variant};
+use super::saved::{SOME, non_finite};
 use super::scalar::Scalar;
 use super::tape::Tape;
 use super::{Failed, ID_PREFIX, Shape, Token, Value, encode, suggest};
@@ -124,6 +125,12 @@ impl<'de> Typed<'_, '_, 'de> {
         })
     }
 
+    /// Whether this is a value of a save, with this shape.
+    #[inline]
+    fn is_saved(&self, shape: Shape) -> bool {
+        self.value.shape() == shape && self.value.document.saved.is_some()
+    }
+
     #[inline]
     fn container<T>(
         self,
@@ -192,6 +199,9 @@ impl<'de> de::Deserializer<'de> for Typed<'_, '_, 'de> {
 
     #[inline]
     fn deserialize_f32<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        if self.is_saved(Shape::String) {
+            return self.deserialize_f64(visitor);
+        }
         self.value.expect(Shape::Number)?;
         let number = match self.value.scalar()? {
             Scalar::Unsigned(value) => value as f32,
@@ -206,10 +216,30 @@ impl<'de> de::Deserializer<'de> for Typed<'_, '_, 'de> {
         }
     }
 
+    fn deserialize_f64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        if !self.is_saved(Shape::String) {
+            return self.deserialize_any(visitor);
+        }
+        let text = self.value.string()?;
+        non_finite(text)
+            .ok_or_else(|| de::Error::invalid_type(de::Unexpected::Str(text), &"a number"))
+            .and_then(|number| visitor.visit_f64(number))
+    }
+
     #[inline]
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
         match self.value.shape() {
             Shape::Null => visitor.visit_none(),
+            _ if self.is_saved(Shape::Object)
+                && self.value.document.text[self.value.offset() + 1..].trim_start().starts_with(SOME) =>
+            {
+                self.container(Shape::Object, |inside, base, reading| {
+                    inside.next_key()?;
+                    inside.value(|value| {
+                        Ok(visitor.visit_some(Typed { value: value.reborrow(), base, reading }))
+                    })?
+                })
+            }
             _ => visitor.visit_some(Typed { base: self.base.inside(Token::Some), ..self }),
         }
     }
@@ -228,9 +258,17 @@ impl<'de> de::Deserializer<'de> for Typed<'_, '_, 'de> {
         match (name.strip_prefix(ID_PREFIX), self.value.shape()) {
             (Some(kind), Shape::String) => {
                 let offset = self.value.offset();
-                let id = self.value.string()?;
+                let (saved, id) = (self.value.document.saved, self.value.string()?);
+                let id = saved.and_then(|saved| saved.renamed(kind, Ok(id))).unwrap_or(id);
                 (self.reading.note)(Mention { kind, id, offset })?;
                 visitor.visit_str(id)
+            }
+            (Some(kind), Shape::Number) if let Some(saved) = self.value.document.saved => {
+                let hash = self.value.read()?;
+                match saved.renamed(kind, Err(hash)) {
+                    Some(id) => visitor.visit_str(id),
+                    None => visitor.visit_u64(hash),
+                }
             }
             (Some(_), Shape::Number) => {
                 Err(de::Error::custom("expected a name in double quotes, found a number"))
@@ -311,6 +349,6 @@ impl<'de> de::Deserializer<'de> for Typed<'_, '_, 'de> {
     }
 
     serde::forward_to_deserialize_any! {
-        bool i8 i16 i32 i64 u8 u16 u32 u64 f64 char str string bytes byte_buf unit map identifier
+        bool i8 i16 i32 i64 u8 u16 u32 u64 char str string bytes byte_buf unit map identifier
     }
 }

@@ -19,14 +19,24 @@ pub enum Region {
     Sprites,
     /// Glyph pixels.
     Text,
+    /// Snapshots of the last ticks.
+    Rewind,
     /// Entities, components, events and game state.
     World,
 }
 
 impl Region {
     /// Every region.
-    pub const ALL: [Self; 7] =
-        [Self::Frame, Self::Scratch, Self::Scene, Self::Sound, Self::Sprites, Self::Text, Self::World];
+    pub const ALL: [Self; 8] = [
+        Self::Frame,
+        Self::Scratch,
+        Self::Scene,
+        Self::Sound,
+        Self::Sprites,
+        Self::Text,
+        Self::Rewind,
+        Self::World,
+    ];
 
     /// The region's name in `game.json` and in reports.
     pub const fn name(self) -> &'static str {
@@ -37,6 +47,7 @@ impl Region {
             Self::Sound => "sound",
             Self::Sprites => "sprites",
             Self::Text => "text",
+            Self::Rewind => "rewind",
             Self::World => "world",
         }
     }

@@ -7,6 +7,7 @@
 //! sound     Stack    effects                          rewound when a scene is popped
 //! sprites   Stack    sprite pixels                    rewound when a scene is popped
 //! text      Table    glyph pixels                     cleared when it fills, between draw lists
+//! rewind    ring     a snapshot of each recent tick   the oldest make way
 //! world     pools    entities, components, state      slots reused
 //! ```
 

@@ -4,7 +4,7 @@ use super::archetype::Archetypes;
 use crate::assets::{AssetKind, Loading, Request, Requests};
 use crate::json::Failed;
 use crate::memory::Arena;
-use crate::world::{Erased, World};
+use crate::world::{Entity, Erased, World};
 
 /// A load, with the world that it fills.
 pub(crate) struct Loader<'a> {
@@ -16,8 +16,17 @@ pub(crate) struct Loader<'a> {
 impl Loader<'_> {
     /// Queues what every entity of the top scene and the game's state name.
     pub fn request_reachable(&mut self) {
+        self.request_named_by(World::is_in_top_scene);
+    }
+
+    /// Queues what the entities of every scene and the game's state name.
+    pub fn request_everything(&mut self) {
+        self.request_named_by(|_, _| true);
+    }
+
+    fn request_named_by(&mut self, wanted: impl Fn(&World, Entity) -> bool) {
         let loading = &mut self.loading;
-        self.world.for_each_component(World::is_in_top_scene, |_, _, value| request_named(loading, value));
+        self.world.for_each_component(wanted, |_, _, value| request_named(loading, value));
         self.world.for_each_state(|_, value| request_named(loading, value));
     }
 

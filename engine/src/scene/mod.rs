@@ -15,4 +15,4 @@ pub(crate) use file::read_preload;
 pub(crate) use loader::Loader;
 pub(crate) use map_objects::populate_maps;
 pub use stack::Traveler;
-pub(crate) use stack::{Change, Destination, SceneStack};
+pub(crate) use stack::{Change, Destination, Place, Places, SceneStack};

@@ -12,6 +12,7 @@ use crate::memory::Arena;
 use crate::platform::clipped;
 use crate::tiles::Terrain;
 use crate::world::{MAX_SCENES, Transform, With, World};
+use bytemuck::{Pod, Zeroable};
 use serde::{Deserialize, Serialize};
 
 /// Marks an entity that is moved to the entry point when a scene is entered at one.
@@ -43,6 +44,11 @@ impl Destination {
             position: origin.position,
         }
     }
+
+    /// Blames any failure to find the scene on `origin`.
+    pub fn named_at(self, origin: Origin<'_>) -> Self {
+        Self { file: clipped(origin.file), position: origin.position, ..self }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -63,6 +69,16 @@ pub(crate) struct Scene {
     below: Marks,
 }
 
+/// One level of the stack, as a save or a snapshot holds it.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable, Serialize, Deserialize)]
+#[repr(C)]
+pub(crate) struct Place {
+    pub scene: SceneRef,
+    pub entry: Name,
+}
+
+pub(crate) type Places = heapless::Vec<Place, MAX_SCENES>;
+
 #[derive(Debug, Default)]
 pub(crate) struct SceneStack(heapless::Vec<Scene, MAX_SCENES>);
 
@@ -76,6 +92,34 @@ impl SceneStack {
     pub fn grade(&self) -> MaterialRef {
         let deciding = self.0.iter().rfind(|scene| !scene.look.grade.is_none() || !scene.look.show_below);
         deciding.map_or(MaterialRef::NONE, |scene| scene.look.grade)
+    }
+
+    pub fn places(&self) -> Places {
+        self.0.iter().map(|scene| Place { scene: scene.id, entry: scene.entry }).collect()
+    }
+
+    /// Makes the stack `places`, for state that is about to be put back. Scenes that are already in place stay
+    /// loaded. Loading any other empties the world, but for the states in `spared`.
+    pub fn reload(
+        &mut self,
+        places: &[Place],
+        destination: &dyn Fn(usize, &Assets) -> Destination,
+        spared: &[&str],
+        loader: &mut Loader<'_>,
+        make_textures: &dyn Fn(SceneRef, &mut Assets),
+    ) -> Result<(), Failed> {
+        let shared = self.0.iter().zip(places).take_while(|(scene, place)| scene.id == place.scene).count();
+        if let Some(lowest) = self.0.get(shared) {
+            loader.loading.assets.rewind(lowest.below);
+        }
+        self.0.truncate(shared);
+        for level in shared..places.len() {
+            loader.world.clear(spared);
+            let to = destination(level, loader.loading.assets);
+            self.enter(&to, loader.loading.assets.marks(), loader, make_textures)?;
+        }
+        self.0.iter_mut().zip(places).for_each(|(scene, place)| scene.entry = place.entry);
+        Ok(())
     }
 
     /// Carries out `change`. `make_textures` runs for a new scene before the assets that it names are loaded.

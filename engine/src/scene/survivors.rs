@@ -7,7 +7,7 @@ use super::Loader;
 use crate::assets::{AssetId, Marks, Origin};
 use crate::json::Failed;
 use crate::memory::{Arena, Buffer, Shortfall};
-use crate::world::{Erased, World};
+use crate::world::Erased;
 
 #[derive(Clone, Copy)]
 struct Carried<'a> {
@@ -17,14 +17,13 @@ struct Carried<'a> {
 }
 
 impl Loader<'_> {
-    /// Releases everything loaded since `marks`, but the text of what the top scene's entities and the game's
-    /// state still name.
+    /// Releases everything loaded since `marks`, but the text of what entities and the game's state still name.
     pub(super) fn release(&mut self, marks: Marks, frame: &mut Arena) -> Result<(), Failed> {
         let (assets, mut carried, mut room) =
             (&*self.loading.assets, Buffer::<Carried<'_>>::new(frame), Ok(()));
         let mut carry = |value: Erased<'_>| {
             value.ids(&mut |id| {
-                if let (Some(text), Some(origin)) = (assets.text(id), assets.origin(id))
+                if let (Some(text), Some(origin)) = (assets.text_above(id, marks), assets.origin(id))
                     && let Err(place) = carried.binary_search_by_key(&id.hash, |carried| carried.id.hash)
                 {
                     let copy = || -> Result<_, Shortfall> {
@@ -39,13 +38,13 @@ impl Loader<'_> {
                 }
             });
         };
-        self.world.for_each_component(World::is_in_top_scene, |_, _, value| carry(value));
+        self.world.for_each_component(|_, _| true, |_, _, value| carry(value));
         self.world.for_each_state(|_, value| carry(value));
 
         self.loading.assets.rewind(marks);
-        let labelled = carried
-            .iter()
-            .try_for_each(|carried| self.loading.assets.label(carried.id, carried.text, carried.origin));
+        let labelled = carried.iter().try_for_each(|carried| {
+            self.loading.assets.label_stray(carried.id, carried.text, carried.origin)
+        });
         frame.reset();
         room.and(labelled).map_err(|short| {
             self.loading.faults.report_last(

@@ -57,11 +57,11 @@ pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
 pub(super) struct Slots {
     pub taken: Bits,
     /// One bit for each word of `taken` that is full.
-    full: Bits,
+    pub full: Bits,
     /// No word of `full` before this one has room.
-    first_open: Cell<usize>,
+    pub first_open: Cell<usize>,
     /// No word of `taken` from this one on has ever been used.
-    reach: Cell<usize>,
+    pub reach: Cell<usize>,
 }
 
 impl Slots {
@@ -84,12 +84,19 @@ impl Slots {
         self.first_open.set(group);
         let word = group * 64 + self.full.0[group].get().trailing_ones() as usize;
         let slot = word * 64 + self.taken.0[word].get().trailing_ones() as usize;
+        self.occupy(slot);
+        slot
+    }
+
+    /// Takes a slot that is free.
+    #[inline]
+    pub fn occupy(&self, slot: usize) {
+        let word = slot / 64;
         self.taken.insert(slot);
         if self.taken.0[word].get() == u64::MAX {
             self.full.insert(word);
         }
         self.reach.update(|reach| reach.max(word + 1));
-        slot
     }
 
     #[inline]

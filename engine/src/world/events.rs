@@ -17,7 +17,7 @@ pub(super) struct Queue {
     pub meter: Meter,
     pub values: Block,
     /// For each event, the world's count of runs when it was sent.
-    sent_at: Box<[Cell<u32>]>,
+    pub sent_at: Box<[Cell<u32>]>,
 }
 
 impl Queue {
@@ -79,7 +79,7 @@ impl World {
     }
 
     /// Every waiting event, with its type's name and how many runs ago it was sent.
-    pub(super) fn for_each_event(&mut self, mut each: impl FnMut(&'static str, u32, Erased<'_>)) {
+    pub(crate) fn for_each_event(&mut self, mut each: impl FnMut(&'static str, u32, Erased<'_>)) {
         for queue in &self.queues {
             for (index, age) in queue.ages(self.runs).enumerate() {
                 // SAFETY: the place holds an event, and the world is borrowed exclusively.

@@ -3,6 +3,7 @@
 //! Each component type has a fixed pool, and an entity keeps one slot in all of them for life. Nothing ever
 //! moves, so systems can spawn and despawn in the middle of a query.
 
+mod archive;
 mod bits;
 mod borrow;
 mod bundle;
@@ -10,6 +11,7 @@ mod entities;
 mod entity;
 mod events;
 mod hash;
+mod image;
 mod kind;
 mod levels;
 mod list;
@@ -19,17 +21,20 @@ mod prototype;
 mod query;
 mod query_iter;
 mod random;
+mod rebuild;
 mod registry;
 mod shelf;
 mod state;
 mod time;
 mod transform;
 
+pub(crate) use archive::Archive;
 pub(crate) use bits::ones;
 pub use borrow::{Ref, RefMut};
 pub use bundle::Bundle;
 pub use entities::SpawnError;
 pub use entity::Entity;
+pub(crate) use image::Image;
 pub use kind::Component;
 pub(crate) use kind::Erased;
 pub use levels::MAX_SCENES;
@@ -39,6 +44,7 @@ pub(crate) use prototype::{Draft, Prototype};
 pub use query::{Query, ReadOnly, With, Without};
 pub use query_iter::{QueryBorrow, QueryIter};
 pub use random::Random;
+pub(crate) use rebuild::{Role, Staged};
 pub use registry::{MAX_COMPONENTS, Registry};
 pub(crate) use shelf::Shelf;
 pub(crate) use time::ticks_in;

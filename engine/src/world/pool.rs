@@ -18,12 +18,12 @@ use core::ptr::NonNull;
 
 pub struct Pool {
     pub(super) kind: Kind,
-    values: Block,
+    pub(super) values: Block,
     /// The slots that have this component. Each holds a place with a value in it.
     pub(super) present: Bits,
     /// Empty in a full-sized pool.
-    place_of: Box<[Cell<u32>]>,
-    places: Slots,
+    pub(super) place_of: Box<[Cell<u32>]>,
+    pub(super) places: Slots,
     pub(super) meter: Meter,
     pub(super) loans: Loans,
 }

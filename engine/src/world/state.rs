@@ -11,7 +11,7 @@ use core::any::TypeId;
 
 pub(super) struct Singleton {
     pub kind: Kind,
-    value: Block,
+    pub value: Block,
     loans: Loans,
 }
 
@@ -47,6 +47,11 @@ impl World {
         let state = self.singleton::<T>();
         // SAFETY: the block holds a `T`, guarded by these loans.
         unsafe { RefMut::new(self, &state.loans, state.value.start().cast(), state.kind.name) }
+    }
+
+    #[track_caller]
+    pub(crate) fn state_name<T: Component>(&self) -> &'static str {
+        self.singleton::<T>().kind.name
     }
 
     /// Every state value, with its name.

@@ -11,7 +11,6 @@ use brimful_host::heap_calls;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Pace {
     /// As the platform's clock says.
-    #[cfg_attr(not(feature = "desktop"), expect(dead_code, reason = "only a window has a real clock"))]
     RealTime,
     /// One tick a frame, as fast as it goes.
     EveryTick,
@@ -21,7 +20,7 @@ pub enum Pace {
 #[derive(Clone, Copy, Default)]
 pub struct Outcome {
     pub ticks: u64,
-    /// Made by the engine and the game in ticks that changed no scene, and in building draw lists.
+    /// Made by the engine and the game in ticks that changed no scene and used no save, and in building draw lists.
     pub heap_calls: u64,
 }
 
@@ -36,6 +35,7 @@ pub fn play<P: Platform>(
 ) -> Result<Outcome> {
     let (mut controls, mut outcome, mut running) = (Controls::default(), Outcome::default(), true);
     let (mut pacer, last_tick) = (Pacer::new(platform.now()), script.ticks.unwrap_or(u64::MAX));
+    engine.open_storage(platform.storage());
     loop {
         let blend = if script.ticks.is_none() && running { pacer.blend() } else { 1.0 };
         let before = heap_calls();
@@ -53,15 +53,19 @@ pub fn play<P: Platform>(
         let due = if pace == Pace::RealTime { pacer.advance(platform.now()) } else { 1 };
         for _ in 0..due {
             if running && outcome.ticks < last_tick {
-                let (before, changes) = (heap_calls(), engine.scene_changes());
+                let (before, uses) = (heap_calls(), host_uses(engine));
                 running = engine.tick(script.next_frame(&mut controls, engine.config()), platform)
                     == Status::Running;
                 outcome.ticks += 1;
-                outcome.heap_calls +=
-                    if engine.scene_changes() == changes { heap_calls() - before } else { 0 };
+                outcome.heap_calls += if host_uses(engine) == uses { heap_calls() - before } else { 0 };
             }
         }
     }
+}
+
+/// Rises whenever a tick has the host open files, for which it may use the heap.
+fn host_uses(engine: &Engine) -> u64 {
+    engine.scene_changes() + engine.storage_uses()
 }
 
 /// Fails if a scene did not load, or if a run that ends by itself fell short of memory.

@@ -21,4 +21,4 @@ pub use logger::log_to_stderr;
 pub use picture::{encode_png, hash_pixels};
 pub use software::SoftwareRenderer;
 pub use sound::{WavFile, user_cache};
-pub use storage::PlayerData;
+pub use storage::{PlayerData, TextStream};

@@ -7,11 +7,13 @@ mod effects;
 mod maps;
 mod materials;
 pub(super) mod physics;
+mod rewind;
 mod saves;
 mod sound;
 mod sprites;
 mod text;
 
+pub(super) use saves::Saves;
 pub(super) use sound::Outputs;
 
 use super::Game;

@@ -1,0 +1,4 @@
+//! Saves, snapshots and rewind, tried on one small game that spawns, despawns and changes scene at random.
+
+mod arena;
+mod slots;

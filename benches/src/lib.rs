@@ -5,10 +5,11 @@
 
 pub mod raster;
 mod row;
+mod snapshot;
 
 pub use row::{Contender, Race, Row, fastest_times};
 
 /// Every row, in the order of the table.
 pub fn rows() -> Vec<Row> {
-    [raster::rows()].into_iter().flatten().collect()
+    [raster::rows(), snapshot::rows()].into_iter().flatten().collect()
 }

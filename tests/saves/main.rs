@@ -1,4 +1,7 @@
 //! Saves, snapshots and rewind, tried on one small game that spawns, despawns and changes scene at random.
 
 mod arena;
+mod folder;
+mod format;
+mod rewind;
 mod slots;

@@ -1,7 +1,8 @@
 //! The `input` object of `game.json`: the game's actions and axes, and what drives each.
 
+use super::Listening;
 use super::source::{Source, split_player};
-use crate::json::{Failed, Key, Value, suggest};
+use crate::json::{Failed, Key, Value};
 use crate::platform::MAX_PADS;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -20,11 +21,11 @@ pub(super) enum Target {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Binding {
-    pub target: Target,
-    pub source: Source,
+struct Binding {
+    target: Target,
+    source: Source,
     /// Whose it is. Unless that is said, keys and the mouse are the first player's, and each pad its own player's.
-    pub player: Option<usize>,
+    player: Option<usize>,
 }
 
 /// A game's actions and axes.
@@ -32,7 +33,10 @@ pub(super) struct Binding {
 pub struct Bindings {
     pub(super) actions: Vec<String>,
     pub(super) axes: Vec<String>,
-    pub(super) all: Vec<Binding>,
+    all: Vec<Binding>,
+    /// What each player has chosen for each control: a key or a mouse button, and something on a pad.
+    pub(super) chosen: Vec<[Option<Source>; 2]>,
+    pub(super) listening: Option<Listening>,
     pub(super) players: usize,
     /// How far a stick or a trigger moves, from 0 to 1, before it counts.
     pub(super) dead_zone: f32,
@@ -40,7 +44,15 @@ pub struct Bindings {
 
 impl Default for Bindings {
     fn default() -> Self {
-        Self { actions: Vec::new(), axes: Vec::new(), all: Vec::new(), players: 1, dead_zone: 0.2 }
+        Self {
+            actions: Vec::new(),
+            axes: Vec::new(),
+            all: Vec::new(),
+            chosen: Vec::new(),
+            listening: None,
+            players: 1,
+            dead_zone: 0.2,
+        }
     }
 }
 
@@ -64,17 +76,41 @@ impl Bindings {
             "dead_zone" => value.read_within(0.0..=0.9).map(|dead_zone| bindings.dead_zone = dead_zone),
             _ => Err(value.unknown_key(key, ["actions", "axes", "players", "dead_zone"])),
         })?;
+        bindings.chosen = alloc::vec![[None; 2]; bindings.controls().count() * bindings.players];
         Ok(bindings)
+    }
+
+    /// How many players the game has.
+    pub fn players(&self) -> usize {
+        self.players
+    }
+
+    /// Everything that drives one player's controls: what is left of `game.json`'s, and then their own choices.
+    pub(super) fn of_player(&self, player: usize) -> impl Iterator<Item = (Target, Source)> {
+        let chosen = move |target| self.chosen[self.place(target, player)];
+        let stands = move |&&Binding { target, source, player: owner }: &&Binding| {
+            owner.map_or(player == 0 || source.is_of_pad(), |owner| owner == player)
+                && chosen(target)[usize::from(source.is_of_pad())].is_none()
+        };
+        let choices = move |target| chosen(target).into_iter().flatten().map(move |source| (target, source));
+        let standing = self.all.iter().filter(stands).map(|binding| (binding.target, binding.source));
+        standing.chain(self.controls().flat_map(move |control| choices(control.target)))
+    }
+
+    /// Where a player's choices for a control are.
+    pub(super) fn place(&self, target: Target, player: usize) -> usize {
+        let control = match target {
+            Target::Action(action) => action,
+            Target::Axis(axis, sign) => self.actions.len() + 2 * axis + usize::from(sign > 0),
+        };
+        control * self.players + player
     }
 
     fn read_sources(&mut self, target: Target, sources: Value<'_, '_>) -> Result<(), Failed> {
         sources.array(|value| {
             let (document, offset) = (value.document(), value.offset());
             let (player, name) = split_player(value.string()?);
-            let source = Source::named(name).ok_or_else(|| {
-                let nearest = suggest(name, Source::all().map(|(name, _)| name));
-                document.fault(offset, format_args!("unknown key or button {name:?}{nearest}"))
-            })?;
+            let source = Source::read(name, document, offset)?;
             self.all.push(Binding { target, source, player });
             Ok(())
         })

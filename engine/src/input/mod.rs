@@ -8,12 +8,16 @@
 mod bindings;
 mod bot;
 mod controls;
+mod overlay;
+mod rebinding;
 mod replay;
 mod source;
 
 pub use bindings::{Bindings, MAX_ACTIONS, MAX_AXES};
 pub use bot::Bot;
 pub use controls::Controls;
+pub use rebinding::Control;
+pub(crate) use rebinding::Listening;
 pub use replay::{Replay, ReplayWriter};
 
 use crate::debug::Warnings;
@@ -34,6 +38,15 @@ pub struct InputFrame {
     pointer: [i16; 2],
     /// The window lost focus, or a pad was pulled, just before this tick.
     interrupted: bool,
+    /// The number of the key or button that was pushed for a control that is being rebound.
+    pushed: Option<u8>,
+}
+
+impl InputFrame {
+    /// The next tick's, if nothing changes.
+    fn continued(self) -> Self {
+        Self { interrupted: false, pushed: None, ..self }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -51,6 +64,10 @@ pub(crate) struct InputState {
 }
 
 impl InputState {
+    pub fn now(&self) -> InputFrame {
+        self.now
+    }
+
     pub fn advance(&mut self, frame: InputFrame) {
         self.before = core::mem::replace(&mut self.now, frame);
     }
@@ -125,6 +142,29 @@ impl<'a> Input<'a> {
     /// Whether the window lost focus, or a pad was pulled, just before this tick. A good time to pause.
     pub fn interrupted(&self) -> bool {
         self.state.now.interrupted
+    }
+
+    /// Every action, and then both ends of every axis: the rows of a menu of bindings.
+    pub fn controls(&self) -> impl Iterator<Item = Control<'a>> + use<'a> {
+        self.bindings.controls()
+    }
+
+    /// The names of the keys and buttons that drive one of this player's controls, as `game.json` spells them.
+    pub fn bound(&self, control: &str) -> impl Iterator<Item = &'static str> + use<'a> {
+        let (bindings, player) = (self.bindings, self.player);
+        let wanted = bindings.control(control).map(|control| control.target);
+        if wanted.is_none() {
+            self.warnings
+                .once(("control", control), |f| write!(f, "`input` in game.json has no control {control:?}"));
+        }
+        let all = (player < bindings.players).then(|| bindings.of_player(player)).into_iter().flatten();
+        all.filter(move |&(target, _)| Some(target) == wanted).map(|(_, source)| source.name())
+    }
+
+    /// The control of this player that is waiting for a key or a button, and the ticks that the wait has left.
+    pub fn rebinding(&self) -> Option<(Control<'a>, u32)> {
+        let listening = self.bindings.listening.filter(|listening| listening.player == self.player)?;
+        Some((self.controls().find(|control| control.target == listening.target)?, listening.ticks_left))
     }
 
     fn now_and_before(&self, action: &str) -> [bool; 2] {

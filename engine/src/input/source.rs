@@ -1,5 +1,6 @@
 //! The keys, buttons and sticks that an action can be bound to, and their names in `game.json`.
 
+use crate::json::{Document, Failed, suggest};
 use crate::platform::{Key, MouseButton, PadAxis, PadButton};
 
 /// Something that can be pushed, by an amount from 0 to 1.
@@ -66,6 +67,31 @@ impl Source {
 
     pub fn named(name: &str) -> Option<Self> {
         Self::all().find(|&(other, _)| other == name).map(|(_, source)| source)
+    }
+
+    /// As [`Source::named`], for a name at `offset` in a file.
+    pub fn read(name: &str, document: &Document<'_>, offset: usize) -> Result<Self, Failed> {
+        Self::named(name).ok_or_else(|| {
+            let nearest = suggest(name, Self::all().map(|(name, _)| name));
+            document.fault(offset, format_args!("unknown key or button {name:?}{nearest}"))
+        })
+    }
+
+    pub fn name(self) -> &'static str {
+        Self::all().find(|&(_, other)| other == self).map_or("", |(name, _)| name)
+    }
+
+    /// How a frame of input holds it. A key with no name has no number.
+    pub fn number(self) -> Option<u8> {
+        Self::all().position(|(_, other)| other == self).map(|number| number as u8)
+    }
+
+    pub fn numbered(number: u8) -> Option<Self> {
+        Self::all().nth(number.into()).map(|(_, source)| source)
+    }
+
+    pub fn is_of_pad(self) -> bool {
+        matches!(self, Self::PadButton(_) | Self::PadAxis(..))
     }
 }
 

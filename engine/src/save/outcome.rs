@@ -30,7 +30,9 @@ pub enum SaveAction {
     Erase,
     /// Write one kept state.
     Keep,
-    /// Read one kept state as the game starts. Only a failure is announced.
+    /// Write the bindings, whose slot is `bindings`.
+    Bind,
+    /// Read the bindings or one kept state as the game starts. Only a failure is announced.
     Recall,
 }
 

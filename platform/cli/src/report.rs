@@ -30,6 +30,7 @@ pub fn save(path: &Path, engine: &mut Engine, outcome: Outcome, pixels: &[Color]
         "entities": entities,
         "state_hash": format!("{state_hash:016x}"),
         "frame_hash": format!("{:016x}", hash_pixels(pixels)),
+        "replay_differs_at": outcome.differs_at,
         // A program with no heap guard has counted nothing, not even its boot.
         "heap_calls_in_play": (heap_calls() > 0).then_some(outcome.heap_calls),
         "memory": {"total": total, "regions": regions, "shortfalls": shortfalls},

@@ -6,6 +6,7 @@ use brimful_engine::app::{Engine, Pacer, Status};
 use brimful_engine::input::Controls;
 use brimful_engine::platform::{DrawList, Event, Platform};
 use brimful_host::heap_calls;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 /// How ticks are spread over frames.
 #[derive(Clone, Copy, PartialEq)]
@@ -22,11 +23,30 @@ pub struct Outcome {
     pub ticks: u64,
     /// Made by the engine and the game in ticks that changed no scene and used no save, and in building draw lists.
     pub heap_calls: u64,
+    /// The first tick whose state was not as the replay had it.
+    pub differs_at: Option<u64>,
 }
 
 /// Plays until the script, the game or the player ends it. `present` gets every frame, the scene as loaded
-/// included, with the number of ticks run so far.
+/// included, with the number of ticks run so far. A panic leaves a replay on its way out.
 pub fn play<P: Platform>(
+    engine: &mut Engine,
+    platform: &mut P,
+    script: &mut Script<'_>,
+    pace: Pace,
+    present: impl FnMut(&mut P, &DrawList<'_>, u64) -> Result<()>,
+) -> Result<Outcome> {
+    script.begin(engine, platform)?;
+    match catch_unwind(AssertUnwindSafe(|| frames(engine, platform, script, pace, present))) {
+        Ok(outcome) => outcome.map(|outcome| Outcome { differs_at: script.end(engine), ..outcome }),
+        Err(panic) => {
+            script.rescue(engine, platform.files());
+            resume_unwind(panic)
+        }
+    }
+}
+
+fn frames<P: Platform>(
     engine: &mut Engine,
     platform: &mut P,
     script: &mut Script<'_>,
@@ -56,6 +76,7 @@ pub fn play<P: Platform>(
                 let (before, uses) = (heap_calls(), host_uses(engine));
                 running = engine.tick(script.next_frame(&mut controls, engine.config()), platform)
                     == Status::Running;
+                script.after_tick(engine);
                 outcome.ticks += 1;
                 outcome.heap_calls += if host_uses(engine) == uses { heap_calls() - before } else { 0 };
             }

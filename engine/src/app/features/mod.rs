@@ -4,6 +4,7 @@
 mod ai;
 mod camera;
 mod effects;
+mod input;
 mod maps;
 mod materials;
 pub(super) mod physics;

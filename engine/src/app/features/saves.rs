@@ -1,5 +1,6 @@
 //! How a game reaches saves: what it asks for during a tick, and how the engine answers between ticks.
 
+use super::input::Rebinding;
 use crate::app::{Context, Engine, Game, View};
 use crate::assets::Name;
 use crate::json::{Fault, Faults, Position};
@@ -27,7 +28,8 @@ struct Request {
 pub(in crate::app) struct Saves {
     pub slots: Slots,
     opened: bool,
-    uses: u64,
+    pub(super) uses: u64,
+    pub(super) rebinding: Rebinding,
     requests: RefCell<heapless::Deque<Request, MAX_REQUESTS>>,
 }
 
@@ -94,7 +96,7 @@ impl Context {
         self.answer(action, name, Err(SaveError::Refused));
     }
 
-    fn answer(&self, action: SaveAction, slot: &str, result: Result<u32, SaveError>) {
+    pub(super) fn answer(&self, action: SaveAction, slot: &str, result: Result<u32, SaveError>) {
         let (error, unclaimed) = (result.err(), result.unwrap_or(0));
         // A full queue is in the ledger, and is logged when the tick ends.
         let _ = self.send(SaveEvent { action, slot: Name::new(slot), error, unclaimed });
@@ -103,6 +105,13 @@ impl Context {
     fn parts(&mut self) -> (Parts<'_>, &save::FormerIds) {
         let Self { world, assets, scratch, config, .. } = self;
         (Parts { world, assets, scratch }, &config.former_ids)
+    }
+}
+
+impl Saves {
+    /// Whether the tick has asked for anything, which will hold up the next.
+    pub fn is_busy(&mut self) -> bool {
+        !self.requests.get_mut().is_empty()
     }
 }
 
@@ -120,13 +129,14 @@ impl View<'_> {
 }
 
 impl Engine {
-    /// Lists the player's saves and reads their kept states, unless that has been done. The first tick does it,
+    /// Lists the player's saves and reads their bindings and kept states, unless that has been done. The first tick does it,
     /// and a host may do it sooner, for the sake of the first frame.
     pub fn open_storage(&mut self, storage: &mut dyn Storage) {
         if core::mem::replace(&mut self.cx.saves.opened, true) {
             return;
         }
         self.cx.saves.slots = Slots::list(storage);
+        self.recall_bindings(storage);
         for index in 0..self.game.save_rules.kept.len() {
             let name = self.game.save_rules.kept[index];
             match logging_faults(|faults| self.recall(name, storage, faults)) {
@@ -193,6 +203,9 @@ impl Engine {
 
     /// Carries out the requests made before the tick asked for another scene, or all that are left.
     pub(in crate::app) fn serve_saves(&mut self, after_change: bool, platform: &mut dyn Platform) {
+        if !after_change {
+            self.serve_rebinding(platform.storage());
+        }
         let due = |request: &mut Request| after_change || !request.after_change;
         while self.cx.saves.requests.get_mut().front_mut().is_some_and(due)
             && let Some(Request { action, slot, .. }) = self.cx.saves.requests.get_mut().pop_front()
@@ -203,9 +216,7 @@ impl Engine {
                 SaveAction::Save => self.save(name, platform.storage(), faults).map(|()| 0),
                 SaveAction::Load => self.holding_input(|engine| engine.load(name, platform, faults)),
                 SaveAction::Erase => self.erase(&slot, platform.storage(), faults).map(|()| 0),
-                SaveAction::Keep | SaveAction::Recall => {
-                    self.keep(&slot, platform.storage(), faults).map(|()| 0)
-                }
+                _ => self.keep(&slot, platform.storage(), faults).map(|()| 0),
             });
             self.cx.answer(action, name, result);
         }

@@ -37,7 +37,7 @@ impl Context {
     /// Shakes the pad of a player, counting from 0, in place of any earlier rumble. `low` is the heavy motor
     /// and `high` the light one, each from 0 to 1. Of several calls in one tick, the greatest of each number counts.
     pub fn rumble(&self, player: usize, low: f32, high: f32, seconds: f32) {
-        let players = MAX_PADS;
+        let players = self.config.bindings.players();
         if player >= players {
             return;
         }
@@ -68,7 +68,8 @@ impl Context {
         mixer.follow(&state, scene_count, &self.assets);
         self.outputs.voices.lower_to(0);
         self.outputs.voices.add_admitted(mixer.playing());
-        for _ in 0..platform.sound_wanted(self.change.get_mut().is_some()).div_ceil(BLOCK_FRAMES) {
+        let stalling = self.change.get_mut().is_some() || self.saves.is_busy();
+        for _ in 0..platform.sound_wanted(stalling).div_ceil(BLOCK_FRAMES) {
             let block =
                 mixer.mix(&mut Library { assets: &self.assets, files: platform.files() }, &self.warnings);
             platform.play(Feedback { sound: &block, rumbles: &[] });

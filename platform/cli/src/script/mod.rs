@@ -1,15 +1,22 @@
 //! Where a run's input comes from, how long it lasts, and its recording.
 
+mod playback;
+mod recording;
+#[cfg(test)]
+mod tests;
+
 use crate::command::GameArgument;
 use crate::content::Content;
-use crate::output::cannot_write;
 use anyhow::{Context, Result, bail};
-use brimful_engine::app::Config;
-use brimful_engine::input::{Bot, Controls, InputFrame, Replay, ReplayWriter};
+use brimful_engine::app::{Config, Engine};
+use brimful_engine::input::{Bot, Controls, InputFrame, Replay};
 use brimful_engine::json::MAX_FILE_BYTES;
-use brimful_host::{AtomicFile, gather_faults};
-use std::io::{self, Read, Write};
-use std::path::{Path, PathBuf};
+use brimful_engine::platform::{Files, Platform};
+use brimful_host::gather_faults;
+use playback::{Playback, content_hash};
+use recording::Recording;
+use std::io::Read;
+use std::path::PathBuf;
 
 #[derive(clap::Args, Default)]
 #[group(skip)]
@@ -60,7 +67,7 @@ impl Arguments {
 enum Player<'a> {
     Person,
     Bot(Bot),
-    Replay(Box<Replay<'a>>),
+    Replay(Box<Playback<'a>>),
 }
 
 /// Supplies each tick's input.
@@ -82,16 +89,17 @@ impl<'a> Script<'a> {
             })?;
             config.seed = replay.seed.unwrap_or(config.seed);
             config.start = replay.scene.unwrap_or(&config.start).into();
-            (ticks, player) = (ticks.or(Some(replay.ticks)), Player::Replay(Box::new(replay)));
+            (ticks, player) = (ticks.or(Some(replay.ticks)), Player::Replay(Box::new(Playback::new(replay))));
         }
         if let Some(scene) = &arguments.scene {
             config.start.clone_from(scene);
         }
-        let recording = arguments
-            .record
-            .as_deref()
-            .map(|path| Recording::begin(path, config).with_context(|| cannot_write(path)));
-        Ok(Self { ticks, player, recording: recording.transpose()? })
+        let recording = match &arguments.record {
+            Some(path) => Some(Recording::to(path, config)?),
+            // A machine with nowhere to write can still play.
+            None => Recording::spare(&std::env::temp_dir(), config).ok(),
+        };
+        Ok(Self { ticks, player, recording })
     }
 
     /// Whether a person is playing for as long as they like. Only such a run touches their saves and bindings.
@@ -100,55 +108,60 @@ impl<'a> Script<'a> {
         self.ticks.is_none() && matches!(self.player, Player::Person)
     }
 
+    /// Comes before the first frame.
+    pub fn begin(&mut self, engine: &Engine, platform: &mut dyn Platform) -> Result<()> {
+        if let Player::Replay(playback) = &self.player {
+            playback.begin(engine, platform)?;
+        }
+        if let Some(recording) = &mut self.recording {
+            if recording.is_asked_for() {
+                recording.stamp(engine.build_hash(), content_hash(platform.files()));
+            }
+            recording.player_files(platform.storage());
+        }
+        Ok(())
+    }
+
     pub fn next_frame(&mut self, controls: &mut Controls, config: &Config) -> InputFrame {
         let frame = match &mut self.player {
             Player::Person => controls.next_frame(),
             Player::Bot(bot) => bot.next_frame(&config.bindings, config.screen),
-            Player::Replay(replay) => replay.next_frame(&config.bindings),
+            Player::Replay(playback) => playback.next_frame(config),
         };
-        if let Some(Recording { writer, text, .. }) = &mut self.recording {
-            // The text keeps its first error for the end.
-            let _ = writer.tick(text, frame, &config.bindings);
-        }
+        self.recording.iter_mut().for_each(|recording| recording.input(frame, config));
         frame
     }
 
-    /// Saves the recording.
-    pub fn finish(self) -> Result<()> {
-        let Some(Recording { path, writer, mut text }) = self.recording else { return Ok(()) };
-        let _ = writer.finish(&mut text);
-        text.written.and_then(|()| text.file.commit()).with_context(|| cannot_write(&path))
-    }
-}
-
-/// A replay on its way to disk. It streams, so that recording makes no heap call.
-struct Recording {
-    path: PathBuf,
-    writer: ReplayWriter,
-    text: TextFile,
-}
-
-impl Recording {
-    fn begin(path: &Path, config: &Config) -> Result<Self> {
-        let mut text = TextFile { file: AtomicFile::create(path)?, written: Ok(()) };
-        Ok(Self {
-            path: path.into(),
-            writer: ReplayWriter::begin(&mut text, config.seed, &config.start)?,
-            text,
-        })
-    }
-}
-
-struct TextFile {
-    file: AtomicFile,
-    written: io::Result<()>,
-}
-
-impl std::fmt::Write for TextFile {
-    fn write_str(&mut self, text: &str) -> std::fmt::Result {
-        if self.written.is_ok() {
-            self.written = self.file.write_all(text.as_bytes());
+    /// Compares and records the state that a tick has left.
+    pub fn after_tick(&mut self, engine: &mut Engine) {
+        if let Player::Replay(playback) = &mut self.player {
+            playback.compare(engine);
         }
-        Ok(())
+        self.recording.iter_mut().for_each(|recording| recording.state(engine, false));
+    }
+
+    /// Comes after the last tick. Gives the first tick whose state was not as the replay had it.
+    pub fn end(&mut self, engine: &mut Engine) -> Option<u64> {
+        self.recording.iter_mut().for_each(|recording| recording.state(engine, true));
+        if let Player::Replay(playback) = &self.player { playback.differs_at } else { None }
+    }
+
+    /// Saves the run so far, after a panic, and says where.
+    pub fn rescue(&mut self, engine: &Engine, files: &mut dyn Files) {
+        let Some(mut recording) = self.recording.take() else { return };
+        if !recording.is_asked_for() {
+            recording.stamp(engine.build_hash(), content_hash(files));
+        }
+        match recording.save() {
+            Ok(path) => {
+                log::error!("the run up to this panic is saved: play it with --replay {}", path.display())
+            }
+            Err(error) => log::error!("the run up to this panic could not be saved: {error:#}"),
+        }
+    }
+
+    /// Saves the recording, if one was asked for.
+    pub fn finish(self) -> Result<()> {
+        self.recording.filter(Recording::is_asked_for).map_or(Ok(()), |recording| recording.save().map(drop))
     }
 }

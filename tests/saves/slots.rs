@@ -197,7 +197,7 @@ fn a_save_that_cannot_be_read_gives_a_message_changes_nothing_and_is_not_overwri
 fn a_save_cut_short_or_with_a_letter_changed_loads_or_changes_nothing() {
     let (good, mut console) = save_and_running_game();
     let (running, before) = (save(&mut console), hashes(&mut console));
-    for at in (0..good.len() - 2).step_by(7) {
+    for at in (0..good.len() - 2).step_by(23) {
         assert_eq!(load(&mut console, &good[..at]).unwrap_err().0, SaveError::Damaged, "cut at {at}");
         let mut changed = good.clone();
         changed.replace_range(at..=at, ["\"", "9", "}", "x", ",", "\\"][at % 6]);

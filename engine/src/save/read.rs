@@ -348,7 +348,7 @@ impl Reader<'_> {
             if self.puts { self.world.revive(entity, level) } else { self.world.admit_entity(entity) };
         admitted.map_err(blame(document, offset))?;
 
-        let mut read_component = |name: Key<'_>, value: Value<'_, '_>| {
+        let read_component = |name: Key<'_>, value: Value<'_, '_>| {
             let Some(component) = self.stage_named(Role::Component, name, value, scratch)? else {
                 return Ok(());
             };
@@ -359,9 +359,7 @@ impl Reader<'_> {
             }
             .map_err(blame(document, name.offset))
         };
-        components.map_or(Ok(()), |at| {
-            document.read_at(at, |all| all.object(|name, value| read_component(name, value)))
-        })
+        components.map_or(Ok(()), |at| document.read_at(at, |all| all.object(read_component)))
     }
 
     fn skip(&self, document: &Document<'_>, key: Key<'_>) -> Result<(), Failed> {

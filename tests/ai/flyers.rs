@@ -154,3 +154,18 @@ fn no_room_to_search_is_a_shortfall_and_seekers_wait() {
     assert_eq!(console.engine.ledger().filter_map(|usage| usage.shortfall()).count(), 1);
     assert!(console.context().path_finder(2048).is_err());
 }
+
+#[test]
+fn the_debug_drawing_shows_sight_routes_and_paths_and_is_not_state() {
+    let foe =
+        entity("foe", cell(0, 0), json!({"brain": {"machine": "mind", "sight": 40, "waypoints": [[90, 0]]}}));
+    let game = always(level(&MAZE, json!([foe, player(cell(5, 0))])), json!({"behavior": "chase"}));
+    let [off, on] = [false, true].map(|show| {
+        let mut console = game.boot();
+        console.context().debug.show_brains(show);
+        console.run(2);
+        let picture = brimful_testkit::screen(&mut console).concat();
+        (['Y', 'B', 'G'].map(|color| picture.contains(color)), console.engine.state_hash())
+    });
+    assert_eq!((off.0, on), ([false; 3], ([true; 3], off.1)));
+}

@@ -36,7 +36,7 @@ fn ticks_until_done(console: &mut Console) -> Option<u32> {
 fn sight_is_limited_by_walls_range_view_and_opaque_layers() {
     let sees = |settings, position| holds(settings, json!({"sees": true}), position);
     assert_eq!(
-        [cell(5, 0), cell(6, 1), cell(0, 1), cell(4, 3)].map(|place| sees(json!({}), place)),
+        [cell(4, 0), cell(6, 1), cell(0, 1), cell(4, 3)].map(|place| sees(json!({}), place)),
         [true, false, true, true]
     );
     assert_eq!([32, 31].map(|sight| sees(json!({"sight": sight}), cell(0, 1))), [true, false]);

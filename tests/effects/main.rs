@@ -60,3 +60,22 @@ fn particles_and_shake_are_the_same_on_both_targets() {
     let folder = busy_game().folder();
     brimful_testkit::brimful!(folder, "parity", ".", "--ticks", "60").exits(0);
 }
+
+#[test]
+fn the_debug_drawing_shows_areas_tracks_and_boxes_only_when_it_is_on() {
+    let mut console = menus::with_input(Fixture::new(12, 4)).entities(json!([
+        {"components": {"transform": {"position": [2, 2]}, "emitter": {"area": [2, 2]}}},
+        {"components": {"transform": {"position": [5, 0]}, "tween": {"position": [[0, 0], [0, 3]]}}},
+        {"name": "menu", "components": {"transform": {"position": [9, 2]}, "menu": {"item_size": [4, 2]}}},
+        {"parent": "menu", "components": {"menu_item": {}}},
+    ])).boot();
+    let shown = [true, false].map(|show| {
+        console.context().debug.show_effects(show);
+        console.run(1);
+        brimful_testkit::screen(&mut console)
+    });
+    assert_eq!(
+        shown,
+        [["MMMM.G......", "M..M.G.YYYY.", "M..M.G.YYYY.", "MMMM.G......"], ["............"; 4]]
+    );
+}

@@ -19,6 +19,8 @@ pub struct DebugShapes {
     shapes: Box<[Cell<(Outline, Color)>]>,
     pub(crate) meter: Meter,
     physics: Cell<bool>,
+    brains: Cell<bool>,
+    effects: Cell<bool>,
 }
 
 impl DebugShapes {
@@ -30,6 +32,8 @@ impl DebugShapes {
             shapes: filled(capacity, blank)?,
             meter: Meter::new(Limit::DebugShapes, capacity),
             physics: Cell::new(false),
+            brains: Cell::new(false),
+            effects: Cell::new(false),
         })
     }
 
@@ -42,6 +46,26 @@ impl DebugShapes {
     /// Whether [`DebugShapes::show_physics`] is on.
     pub fn shows_physics(&self) -> bool {
         self.physics.get()
+    }
+
+    /// Has every tick draw what brains see and where they are going, or no longer.
+    pub fn show_brains(&self, show: bool) {
+        self.brains.set(show);
+    }
+
+    /// Whether [`DebugShapes::show_brains`] is on.
+    pub fn shows_brains(&self) -> bool {
+        self.brains.get()
+    }
+
+    /// Has every tick outline emitters, tweens and menu items, or no longer.
+    pub fn show_effects(&self, show: bool) {
+        self.effects.set(show);
+    }
+
+    /// Whether [`DebugShapes::show_effects`] is on.
+    pub fn shows_effects(&self) -> bool {
+        self.effects.get()
     }
 
     /// Draws a line.

@@ -10,9 +10,13 @@ use glam::Vec2;
 
 impl Menu {
     /// The corners of an item's box on the screen.
-    pub(crate) fn item_box(&self, world: &World, camera: Projection, item: Entity) -> [Vec2; 2] {
+    pub(super) fn item_box(&self, world: &World, camera: Projection, item: Entity) -> [Vec2; 2] {
         let (space, anchor) = match world.get::<Text>(item) {
-            Some(text) => (text.space, Vec2::X * f32::from(text.style.align as u8) * 0.5),
+            Some(text) => (
+                text.space,
+                Vec2::new(f32::from(text.style.align as u8), f32::from(text.style.vertical_align as u8))
+                    * 0.5,
+            ),
             None => {
                 (world.get::<Sprite>(item).map_or(Space::Screen, |sprite| sprite.space), Vec2::splat(0.5))
             }

@@ -6,6 +6,7 @@ mod ease;
 mod menu;
 mod menu_input;
 mod menu_look;
+mod outlines;
 mod timer;
 mod tween;
 
@@ -13,6 +14,7 @@ pub use ease::Ease;
 pub use menu::{Menu, MenuEvent, MenuEventKind, MenuItem, MenuProgress, SceneAction};
 pub(crate) use menu_input::run_menu;
 pub(crate) use menu_look::{arrange_menus, paint_menu_values};
+pub(crate) use outlines::outline_effects;
 pub(crate) use timer::run_timers;
 pub use timer::{Timer, TimerEnded};
 pub use tween::{Repeat, Tween, TweenEnded, TweenProgress};

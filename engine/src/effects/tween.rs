@@ -145,6 +145,11 @@ impl Tween {
         self.progress.ticks = 0.0;
     }
 
+    /// Where its `position` starts and ends, in the space of its entity's parent.
+    pub(super) fn track(&self) -> Option<[Vec2; 2]> {
+        self.position.zip(self.progress.applied).map(|(ends, applied)| ends.map(|end| applied.position + end))
+    }
+
     fn leg_ticks(&self) -> f32 {
         ticks_in(self.seconds).max(1.0)
     }

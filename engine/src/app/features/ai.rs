@@ -13,6 +13,14 @@ pub(super) fn register(game: &mut Game) {
     game.component::<Brain>("brain").state::<Pathing>("pathing");
     game.event::<Signal>("signal").event::<StateChanged>("state_changed");
     game.system_in(Phase::Simulate, "brains", think);
+    game.system_in(Phase::Present, "brain outlines", outline);
+}
+
+fn outline(cx: &mut Context) {
+    if cx.debug.shows_brains() {
+        let view = [Vec2::ZERO, cx.screen_size()].map(|corner| cx.projection().to_world(corner));
+        ai::outline_brains(cx, view, &cx.debug);
+    }
 }
 
 fn think(cx: &mut Context) {

@@ -24,6 +24,9 @@ fn present(cx: &Context, ticks: u16) {
     effects::start_tweens(cx);
     effects::arrange_menus(cx, &cx.history);
     particles::run_emitters(cx, ticks);
+    if cx.debug.shows_effects() {
+        effects::outline_effects(cx, cx.projection(), &cx.debug);
+    }
 }
 
 fn run_menus(cx: &mut Context) {

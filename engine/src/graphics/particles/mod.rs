@@ -142,6 +142,11 @@ impl Emitter {
         (self.emitting, self.trail) = (true, Trail::default());
     }
 
+    /// Where it has been during the lives of its particles, oldest first.
+    pub(crate) fn path(&self) -> impl Iterator<Item = Vec2> + Clone {
+        self.trail.marks.iter().map(|mark| mark.position)
+    }
+
     fn longest_life_ticks(&self) -> f32 {
         ticks_in(self.lifetime[0].max(self.lifetime[1]).min(MAX_LIFETIME))
     }

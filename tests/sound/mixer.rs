@@ -199,6 +199,7 @@ fn rumble_reaches_the_target_once() {
     let first = Rumble { pad: Some(0), low: u16::MAX, high: u16::MAX, duration: Duration::from_millis(250) };
     let second = Rumble { pad: Some(1), low: 0, high: 0, duration: Duration::from_secs(60) };
     assert_eq!(rumbles(2), [first, second]);
+    assert_eq!(rumbles(1), [Rumble { pad: None, ..first }]);
 }
 
 fn any_playback(number: impl Strategy<Value = f32> + Clone) -> impl Strategy<Value = Playback> {

@@ -1,5 +1,6 @@
 //! The `brimful` command, as a user runs it.
 
+mod budget;
 mod check;
 #[cfg(feature = "desktop")]
 mod parity;

@@ -34,6 +34,7 @@ pub struct Config {
     pub(super) preload: Vec<(AssetKind, String, Position)>,
     pub(super) former_ids: FormerIds,
     pub(super) start_position: Option<Position>,
+    pub(super) total_position: Option<Position>,
     /// Where each name in `memory.components` and `memory.events` is, to check once the game is registered.
     pool_names: Vec<(Pools, String, Position)>,
 }
@@ -130,6 +131,10 @@ impl Config {
                 ("debug_shapes", _) => {
                     value.read_within(0..=MAX_ENTITIES).map(|count| budget.debug_shapes = count)
                 }
+                ("total", _) => {
+                    self.total_position = Some(document.position(value.offset()));
+                    value.read().map(|Bytes(bytes)| budget.total = Some(bytes))
+                }
                 ("voices", _) => value.read_within(0..=Budget::MAX_VOICES).map(|count| budget.voices = count),
                 ("tile_patches", _) => {
                     value.read_within(0..=MAX_ENTITIES).map(|count| budget.tile_patches = count)
@@ -145,6 +150,7 @@ impl Config {
                         "debug_shapes",
                         "tile_patches",
                         "voices",
+                        "total",
                     ]),
                 )),
             }

@@ -36,7 +36,8 @@ impl Engine {
         let cx = Context::new(config, &game.registry)
             .map_err(|error| faults.report(Config::FILE, Position::START, error))?;
         *cx.random() = Random::new(cx.config.seed);
-        Ok(Self { game, cx, scene_changes: 0, failed_loads: 0, jumped: false })
+        let engine = Self { game, cx, scene_changes: 0, failed_loads: 0, jumped: false };
+        engine.check_total(faults).map(|()| engine)
     }
 
     /// Loads the assets that sit below every scene, and then the first scene.
@@ -129,6 +130,16 @@ impl Engine {
     /// The id of the top scene, or nothing once the game has ended.
     pub fn scene_id(&self) -> &str {
         self.cx.assets.text(self.cx.scene()).unwrap_or_default()
+    }
+
+    /// How many scenes are on the stack.
+    pub fn scene_count(&self) -> usize {
+        self.cx.scenes.scenes().len()
+    }
+
+    /// Whether the top scene has those below it drawn.
+    pub fn shows_below(&self) -> bool {
+        self.cx.scenes.scenes().last().is_some_and(|scene| scene.look.show_below)
     }
 
     /// How many scene changes have been tried, the first scene's load included.

@@ -1,10 +1,12 @@
 //! A running game's accounts.
 
-use super::Engine;
+use super::{Config, Engine};
 use crate::assets::{Assets, Marks};
 use crate::audio::Mixer;
 use crate::debug::DebugShapes;
-use crate::memory::{Meter, Usage};
+use crate::json::{Failed, Faults, Position};
+use crate::memory::{Bytes, Limit, Meter, Usage};
+use crate::world::Prototype;
 
 impl Engine {
     /// The use of each region, in bytes.
@@ -27,6 +29,22 @@ impl Engine {
     /// The use of everything that has a key in `memory`.
     pub fn ledger(&self) -> impl Iterator<Item = Usage> {
         self.meters().map(Meter::usage)
+    }
+
+    /// The pools that the loaded archetypes would take from. One may come more than once.
+    pub fn spawnable(&self) -> impl Iterator<Item = Limit> {
+        self.cx.assets.table.iter::<Prototype>().flat_map(|(_, prototype)| prototype.limits(&self.cx.world))
+    }
+
+    /// Fails if the regions together are more than the device has.
+    pub(super) fn check_total(&self, faults: &Faults<'_>) -> Result<(), Failed> {
+        let (config, reserved) = (&self.cx.config, self.regions().map(|usage| usage.capacity).sum::<usize>());
+        let Some(total) = config.budget.total.filter(|&total| reserved > total) else { return Ok(()) };
+        let [over, reserved, total] = [reserved - total, reserved, total].map(Bytes);
+        let message = format_args!(
+            "the regions come to {reserved}, which is {over} over the `memory.total` of {total}"
+        );
+        Err(faults.report(Config::FILE, config.total_position.unwrap_or(Position::START), message))
     }
 
     /// Measures peaks afresh from now.

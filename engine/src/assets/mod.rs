@@ -18,6 +18,7 @@ mod material;
 mod parts;
 mod paths;
 mod queue;
+mod savings;
 pub mod sheet;
 pub mod sound;
 mod strays;
@@ -33,6 +34,7 @@ pub use material::Material;
 pub(crate) use parts::PartMentions;
 pub use queue::Owner;
 pub(crate) use queue::{Request, Requests};
+pub use savings::Savings;
 
 use crate::json::Position;
 use crate::memory::{Budget, Mark, OutOfMemory, Record, Region, Shortfall, Span, Stack, Table};

@@ -2,7 +2,7 @@
 //! time and each is read once. A request stays on record while its scene lasts, with what it cost.
 
 use super::{AssetId, AssetKind, Assets, Marks, mix};
-use crate::memory::{Record, Shortfall, Span};
+use crate::memory::{Record, Region, Shortfall, Span};
 use bytemuck::{Pod, Zeroable};
 
 /// A whole asset, or one part of it: a frame of a sheet, or a clip of some animations.
@@ -73,12 +73,15 @@ impl Entry {
 pub struct Owner {
     /// The asset. One that was loaded a part at a time appears more than once.
     pub asset: AssetId,
-    /// In the scene region.
-    pub scene_bytes: usize,
-    /// In the sprite region.
-    pub sprite_bytes: usize,
-    /// In the sound region.
-    pub sound_bytes: usize,
+    cost_bytes: [u32; 3],
+}
+
+impl Owner {
+    /// How much of a region it holds.
+    pub fn bytes_in(&self, region: Region) -> usize {
+        let place = [Region::Scene, Region::Sprites, Region::Sound].iter().position(|&other| other == region);
+        place.map_or(0, |place| self.cost_bytes[place] as usize)
+    }
 }
 
 /// The first and last waiting request of each kind.
@@ -157,9 +160,8 @@ impl Assets {
 
     /// What each loaded asset holds, in no useful order.
     pub fn owners(&self) -> impl Iterator<Item = Owner> {
-        self.table.iter::<Entry>().map(|(_, entry)| {
-            let [scene_bytes, sprite_bytes, sound_bytes] = entry.cost_bytes.map(|bytes| bytes as usize);
-            Owner { asset: entry.request().asset, scene_bytes, sprite_bytes, sound_bytes }
-        })
+        self.table
+            .iter::<Entry>()
+            .map(|(_, entry)| Owner { asset: entry.request().asset, cost_bytes: entry.cost_bytes })
     }
 }

@@ -48,7 +48,8 @@ const fn kernel(fraction: f64) -> Kernel {
     let (mut kernel, mut rest) = ([0; TAPS], 1 << WEIGHT_BITS);
     while tap > 0 {
         tap -= 1;
-        kernel[tap] = (weights[tap] / sum * (1 << WEIGHT_BITS) as f64).round() as i16;
+        let weight = weights[tap] / sum * (1 << WEIGHT_BITS) as f64;
+        kernel[tap] = (weight + 0.5f64.copysign(weight)) as i16;
         rest -= kernel[tap];
     }
     kernel[TAPS / 2 - 1] += rest;

@@ -29,6 +29,8 @@ pub struct Budget {
     pub tile_patches: usize,
     /// How many sounds can play at once, music included.
     pub voices: usize,
+    /// The bytes that the device has for all the regions together, if that is stated.
+    pub total: Option<usize>,
 }
 
 impl Budget {
@@ -48,6 +50,7 @@ impl Budget {
             debug_shapes: 256,
             tile_patches: 256,
             voices: 16,
+            total: None,
         };
         for (region, least, per_entity) in [
             (Region::Frame, 256 * KIB, 128),

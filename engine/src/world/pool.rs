@@ -30,13 +30,20 @@ pub struct Pool {
 
 /// What a pool takes beyond `count` values: the rest of a full-sized pool, or the table, whichever is less.
 pub(super) fn extra_bytes(size: usize, slots: usize, count: usize) -> usize {
+    if count == 0 {
+        return 0;
+    }
     (slots.saturating_sub(count) * size).min(slots * size_of::<u32>() + Bits::bytes(count))
 }
 
 impl Pool {
     pub(super) fn new(kind: Kind, slots: usize, capacity: usize) -> Result<Self, OutOfMemory> {
         let full_sized = extra_bytes(kind.size, slots, capacity) == (slots - capacity) * kind.size;
-        let (places, table) = if full_sized { (slots, 0) } else { (capacity, slots) };
+        let (places, table) = match (capacity, full_sized) {
+            (0, _) => (0, 0),
+            (_, true) => (slots, 0),
+            (_, false) => (capacity, slots),
+        };
         Ok(Self {
             kind,
             values: Block::new(places.saturating_mul(kind.size))?,

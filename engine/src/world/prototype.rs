@@ -7,7 +7,7 @@ use super::bits::ones;
 use super::kind::{Kind, MAX_ALIGN};
 use super::{Bundle, Component, Entity, Erased, MAX_COMPONENTS, World};
 use crate::json::{Failed, Key, Mention, Merger, Shape, Value, suggest};
-use crate::memory::{Arena, Record, Shortfall, Span, Stack};
+use crate::memory::{Arena, Limit, Record, Shortfall, Span, Stack};
 use bytemuck::{Pod, Zeroable};
 use core::alloc::Layout;
 use core::marker::PhantomData;
@@ -62,6 +62,10 @@ impl Prototype {
         // SAFETY: the span was sized by the same packing.
         packed(world, self.pools)
             .map(move |(index, kind, offset)| (index, kind, unsafe { start.add(offset) }))
+    }
+
+    pub fn limits(self, world: &World) -> impl Iterator<Item = Limit> {
+        ones(self.pools).map(|index| Limit::Component(world.pools[index].kind.name))
     }
 
     pub fn get<T: Component>(self, world: &World, stack: &Stack) -> Option<T> {

@@ -20,7 +20,7 @@ pub fn run(program: &Program, game: Option<&Path>) -> Result<()> {
         .collect();
     let replays = content.replays();
 
-    let mut found = Vec::from_iter(content.visit_scenes(|_, _| {}).err());
+    let mut found = Vec::from_iter(content.visit_scenes(&mut content.reserve()?, |_, _| {}).err());
     // A scene may use only part of a file, so the whole of one need not fit the budget.
     found.extend(content.clone().with_enough_memory(|engine, files| {
         merge(

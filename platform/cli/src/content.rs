@@ -57,23 +57,30 @@ impl Content<'_> {
         self.files.paths("replays").into_iter().filter(|path| path.ends_with(".replay")).collect()
     }
 
-    /// Loads each scene by itself, draws it once, and shows it to `visit`. Gives the faults that were met.
-    pub fn visit_scenes(&self, mut visit: impl FnMut(&str, &mut Engine)) -> Result<(), FaultList> {
-        let (mut engine, mut files, mut found) = (self.reserve()?, self.files.clone(), Vec::new());
+    /// Loads each scene by itself into a newly reserved `engine`, draws it once, and shows it to `visit`. Gives
+    /// the faults that were met.
+    pub fn visit_scenes(
+        &self,
+        engine: &mut Engine,
+        mut visit: impl FnMut(&str, &mut Engine),
+    ) -> Result<(), FaultList> {
+        let (mut files, mut found) = (self.files.clone(), Vec::new());
         found.extend(gather_faults(|faults| engine.preload(&mut files, faults)).err());
         let mut change =
             |engine: &mut Engine| gather_faults(|faults| engine.change_scene(&mut files, faults));
         for scene in self.scenes() {
             engine.reset_peaks();
             engine.context().restart(scene.as_str());
-            if let Err(faults) = change(&mut engine) {
+            if let Err(faults) = change(engine) {
                 found.push(faults);
                 continue;
             }
             found.extend(gather_faults(|faults| engine.check_frame(faults)).err());
-            visit(&scene, &mut engine);
-            engine.context().pop_scene();
-            found.extend(change(&mut engine).err());
+            visit(&scene, engine);
+            while engine.scene_count() > 0 {
+                engine.context().pop_scene();
+                found.extend(change(engine).err());
+            }
         }
         if found.is_empty() { Ok(()) } else { Err(merge(found)) }
     }

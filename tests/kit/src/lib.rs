@@ -2,6 +2,8 @@
 //!
 //! Linking this crate installs the heap guard.
 
+pub mod samples;
+
 use brimful_engine::prelude::*;
 use brimful_host::{Console, GameFiles, HeapGuard, encode_png, heap_calls};
 use serde_json::{Value, json};

@@ -39,6 +39,12 @@ impl View<'_> {
         self.stage.world.find(name)
     }
 
+    /// As [`World::first`](crate::world::World::first).
+    #[track_caller]
+    pub fn first<T: Component>(&self) -> Option<(Entity, T)> {
+        self.stage.world.first()
+    }
+
     /// The game's one `T`.
     #[track_caller]
     pub fn state<T: Component>(&self) -> Ref<'_, T> {

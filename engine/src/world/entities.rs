@@ -171,6 +171,13 @@ impl World {
         self.query::<(Entity, &Name)>().iter().find(|&(_, &other)| other == name).map(|(entity, _)| entity)
     }
 
+    /// An entity of this scene that has a `T`, and a copy of that: for something of which there is one, such as
+    /// the hero.
+    #[track_caller]
+    pub fn first<T: Component>(&self) -> Option<(Entity, T)> {
+        self.query::<(Entity, &T)>().iter().next().map(|(entity, &component)| (entity, component))
+    }
+
     #[inline]
     pub(super) fn slot_of(&self, entity: Entity) -> Option<usize> {
         (self.creations.get(entity.slot())?.get() == entity.creation).then_some(entity.slot())

@@ -35,9 +35,9 @@ impl Input<'_> {
                 let left = corner + vec2(2.0, 2.0 + (row + 1) as f32 * ROW_HEIGHT);
                 let style =
                     TextStyle { color: if from == to { IDLE } else { ACTIVE }, ..TextStyle::default() };
-                canvas.rect(left + vec2(0.0, 1.0), GAUGE, EMPTY);
+                canvas.rect(left + vec2(0.0, 3.0), GAUGE, EMPTY);
                 canvas.rect(
-                    left + vec2(GAUGE.x * to.min(from), 1.0),
+                    left + vec2(GAUGE.x * to.min(from), 3.0),
                     GAUGE * vec2((to - from).abs(), 1.0),
                     ACTIVE,
                 );

@@ -8,7 +8,11 @@ use std::process::ExitCode;
 static HEAP: HeapGuard = HeapGuard;
 
 static PLATFORMER: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/assets/platformer");
+static SHOOTER: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/assets/shooter");
 
 fn main() -> ExitCode {
-    Program::new(|_| {}).built_in("platformer", &PLATFORMER, brimful_platformer::register).run()
+    Program::new(|_| {})
+        .built_in("platformer", &PLATFORMER, brimful_platformer::register)
+        .built_in("shooter", &SHOOTER, brimful_shooter::register)
+        .run()
 }

@@ -2,6 +2,7 @@
 
 mod bodies;
 mod limits;
+mod maps;
 mod platforms;
 mod queries;
 mod triggers;

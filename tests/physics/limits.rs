@@ -3,6 +3,7 @@
 use super::*;
 use brimful_engine::physics::{BodyKind, Collider, Filter, Shape};
 use brimful_engine::world::Random;
+use brimful_host::gather_faults;
 use brimful_testkit::{heap_calls_in, screen};
 
 /// Balls, crates and triggers in a pit with a lift.
@@ -110,7 +111,29 @@ fn wild_numbers_neither_hang_nor_spread() {
 #[test]
 fn a_bad_collider_is_a_fault_that_names_its_cause() {
     let fault = |collider: Value| fixture([thing("it", [0.0, 0.0], json!({"collider": collider}))]).faults();
-    assert!(fault(json!({"mask": ["a", "b", "c", "d", "e", "f", "g"]})).contains("at most 6 layers"));
+    assert!(fault(json!({"mask": ["a", "b", "c", "d", "e", "f", "g"]})).contains("limit of 6"));
     assert!(fault(json!({"shape": {"circel": 3}})).contains("circle"));
     assert!(fault(json!({"mask": 3})).contains("array"));
+}
+
+#[test]
+fn a_game_goes_on_the_same_from_a_save_and_from_a_snapshot() {
+    let later = |game: &mut Console| {
+        game.run(60);
+        game.engine.state_hash()
+    };
+    let mut game = pit().boot();
+    game.run(25);
+    let triggers = [0, 17, 34, 51, 68].map(|index| game.entity(&index.to_string()));
+    assert!(triggers.iter().any(|&trigger| game.context().touching(trigger).count() > 0));
+    let snapshot = game.engine.new_snapshot().unwrap();
+    gather_faults(|faults| Ok(game.engine.save("slot", &mut game.target.player_data, faults)))
+        .unwrap()
+        .unwrap();
+    let expected = later(&mut game);
+
+    gather_faults(|faults| game.engine.restore(&snapshot, &mut game.target, faults)).unwrap();
+    assert_eq!(later(&mut game), expected);
+    gather_faults(|faults| Ok(game.engine.load("slot", &mut game.target, faults))).unwrap().unwrap();
+    assert_eq!(later(&mut game), expected);
 }

@@ -84,3 +84,14 @@ fn rays_and_overlaps_meet_tiles() {
     assert!(cx.overlaps(vec2(68.0, 36.0), Shape::Circle(6.0), Filter::SOLIDS).eq([Entity::NONE]));
     assert_eq!(cx.overlaps(vec2(68.0, 36.0), Shape::Circle(5.5), Filter::SOLIDS).count(), 0);
 }
+
+#[test]
+fn rays_meet_tiles_while_transforms_are_written() {
+    let mut game = level([]);
+    let map = game.entity("map");
+    game.context().teleport(map, vec2(0.0, 10.0));
+    game.run(1);
+    let cx = game.context();
+    let _writing = cx.query::<&mut Transform>();
+    assert_near(cx.raycast(vec2(40.0, 0.0), vec2(40.0, 99.0), Filter::SOLIDS).unwrap().point, [40.0, 58.0]);
+}

@@ -1,8 +1,8 @@
 //! Layers by name, as files give them, and as the bits that one tick works with.
 
 use crate::assets::Name;
-use core::fmt;
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use crate::world::List;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// How many different layer names a scene's colliders can use.
 pub const MAX_LAYERS: usize = 32;
@@ -68,29 +68,8 @@ impl Serialize for Layers {
 
 impl<'de> Deserialize<'de> for Layers {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct Names;
-        impl<'de> de::Visitor<'de> for Names {
-            type Value = Layers;
-
-            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.write_str("an array of layer names")
-            }
-
-            fn visit_seq<A: de::SeqAccess<'de>>(self, mut names: A) -> Result<Layers, A::Error> {
-                let mut layers = Layers::NONE;
-                let mut places = layers.0.iter_mut();
-                while let Some(name) = names.next_element()? {
-                    *places.next().ok_or_else(|| {
-                        de::Error::custom(format_args!(
-                            "a mask lists at most {} layers: use [\"all\"], and narrow the others' masks",
-                            Layers::CAPACITY
-                        ))
-                    })? = name;
-                }
-                Ok(layers)
-            }
-        }
-        deserializer.deserialize_seq(Names)
+        let names = List::<Name, { Self::CAPACITY }>::deserialize(deserializer)?;
+        Ok(Self(core::array::from_fn(|index| names.get(index).copied().unwrap_or_default())))
     }
 }
 

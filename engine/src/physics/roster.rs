@@ -157,7 +157,8 @@ impl<'a> Roster<'a> {
                 })
                 .map(|before| figure.center - before.center);
             let within = |limit: f32| nudge.filter(|nudge| nudge.abs().max_element() <= limit);
-            let mut part = Part {
+            let part = &mut parts[len];
+            *part = Part {
                 figure,
                 entity,
                 owner,
@@ -178,7 +179,6 @@ impl<'a> Roster<'a> {
                 (part.figure, part.motion) = (figure.shifted(path), path + nudge.unwrap_or_default());
                 part.jumped = nudge.is_none();
             }
-            parts[len] = part;
             len += 1;
         }
         Ok(Self { parts: &mut parts[..len], movers })
@@ -257,21 +257,13 @@ fn drift(body: &Body) -> Vec2 {
 fn read_movers<'a>(world: &World, arena: &'a Arena) -> Result<&'a mut [Mover], Shortfall> {
     let mut bodies = world.query::<(Entity, &Body, With<Transform>)>();
     let is_dynamic = |(_, body, ()): &(Entity, &Body, ())| body.kind == BodyKind::Dynamic;
-    let movers = arena.alloc_slice(bodies.iter().filter(is_dynamic).count(), Mover::default())?;
+    let blank = Mover { seconds_left: TICK_SECONDS, first_part: NONE, first_link: NONE, ..Mover::default() };
+    let movers = arena.alloc_slice(bodies.iter().filter(is_dynamic).count(), blank)?;
     let mut steepest = Steepest::default();
     for (mover, (entity, body, ())) in movers.iter_mut().zip(bodies.iter().filter(is_dynamic)) {
         let Contacts { crushed, sunk, .. } = body.contacts;
-        *mover = Mover {
-            body: *body,
-            entity,
-            seconds_left: TICK_SECONDS,
-            first_part: NONE,
-            first_link: NONE,
-            was_on_ground: body.on_ground(),
-            pressed: crushed,
-            suspect: crushed || sunk,
-            ..Mover::default()
-        };
+        (mover.body, mover.entity, mover.was_on_ground) = (*body, entity, body.on_ground());
+        (mover.pressed, mover.suspect) = (crushed, crushed || sunk);
         mover.body.accelerate();
         mover.plan(&mut steepest);
     }

@@ -3,8 +3,8 @@
 use super::{FromMap, MapObject, Obstacle, PlacedMap, PlacedTile, Property, Tilemap};
 use crate::assets::map::{Area, Piece, Solidity, search};
 use crate::assets::{Assets, Name};
-use crate::world::{Entity, World};
-use glam::Vec2;
+use crate::world::{Entity, Transform, World};
+use glam::{Affine2, Vec2};
 
 /// How many maps that collide a scene can have.
 pub const MAX_MAPS: usize = 32;
@@ -18,15 +18,21 @@ pub struct Terrain<'a> {
 }
 
 impl<'a> Terrain<'a> {
-    /// Notes where each map is. Afterwards it can be used while a query writes transforms.
+    /// Notes where each map is. Inside a query that writes transforms, that is where physics last saw it.
     ///
     /// # Panics
-    /// While a query is writing `Transform` or [`Tilemap`].
+    /// While a query is writing [`Tilemap`].
     pub fn new(world: &'a World, assets: &'a Assets) -> Self {
         let mut tilemaps = world.query::<(Entity, &Tilemap)>();
         let colliding = tilemaps.iter().filter(|(_, tilemap)| tilemap.collides);
         let placed = colliding.filter_map(|(entity, tilemap)| {
-            PlacedMap::new(world, assets, entity, tilemap, world.placement(entity))
+            let placement = if world.is_being_written::<Transform>() {
+                let [translation, scale] = tilemap.progress.stood?;
+                Affine2 { translation, ..Affine2::from_scale(scale) }
+            } else {
+                world.placement(entity)
+            };
+            PlacedMap::new(world, assets, entity, tilemap, placement)
         });
         Self { world, maps: placed.take(MAX_MAPS).collect() }
     }

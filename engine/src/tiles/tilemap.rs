@@ -2,6 +2,7 @@
 
 use crate::assets::{MapRef, MaterialRef};
 use crate::platform::Color;
+use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 /// Shows a map with its origin at the entity's position, makes its tiles solid and spawns its objects. The map
@@ -31,12 +32,14 @@ pub struct Tilemap {
 }
 
 /// How far a map has got.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct MapProgress {
     /// The clock of its animated tiles, which stands still with its scene.
     pub(crate) ticks: u32,
     /// Whether its objects have been spawned.
     pub(crate) populated: bool,
+    /// Where it stood, and its scale, when physics last ran. They serve while transforms cannot be read.
+    pub(crate) stood: Option<[Vec2; 2]>,
 }
 
 impl Tilemap {

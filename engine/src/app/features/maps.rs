@@ -35,15 +35,19 @@ fn advance(cx: &mut Context) {
     settle(cx);
 }
 
-/// Catches up with the maps that code has spawned and despawned.
+/// Catches up with the maps that code has spawned, despawned and moved.
 fn settle(cx: &Context) {
     forget_stale_changes(cx);
     // The ledger logs a shortfall when the tick ends.
     populate_maps(cx, &cx.assets, |_: Origin<'_>, _: &dyn fmt::Display| {});
+    for (entity, tilemap) in &mut cx.query::<(Entity, &mut Tilemap)>() {
+        let placed = PlacedMap::new(cx, &cx.assets, entity, tilemap, cx.placement(entity));
+        tilemap.progress.stood = placed.map(|placed| [placed.origin, placed.scale]);
+    }
 }
 
 impl Context {
-    /// The maps of the top scene, to ask what is where. Get it before a query that writes transforms.
+    /// The maps of the top scene, to ask what is where.
     pub fn terrain(&self) -> Terrain<'_> {
         Terrain::new(self, &self.assets)
     }

@@ -41,7 +41,9 @@ pub mod prelude {
         AnimationsRef, ArchetypeRef, Assets, ClipName, ImageRef, MaterialRef, Name, SceneRef, SoundRef,
     };
     pub use crate::audio::{Bus, Playback};
-    pub use crate::effects::{Menu, MenuEvent, MenuEventKind, MenuItem, SceneAction, Timer, TimerEnded, Tween};
+    pub use crate::effects::{
+        Menu, MenuEvent, MenuEventKind, MenuItem, SceneAction, Timer, TimerEnded, Tween,
+    };
     pub use crate::graphics::animation::Animator;
     pub use crate::graphics::particles::Emitter;
     pub use crate::graphics::text::{Align, Text, TextStyle};

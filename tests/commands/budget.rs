@@ -3,7 +3,8 @@ use brimful_testkit::{Fixture, brimful};
 use serde_json::{Value, json};
 use std::path::Path;
 
-const NOTHING: &str = r#"{"frame": 0, "scratch": 0, "scene": 0, "sprites": 0, "text": 0, "entities": 0}"#;
+const NOTHING: &str =
+    r#"{"frame": 0, "scratch": 0, "scene": 0, "sprites": 0, "text": 0, "entities": 0, "voices": 0}"#;
 
 fn replay(scene: &str) -> String {
     format!("brimful replay 1\nscene {scene}\n10 end\n")

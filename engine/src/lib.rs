@@ -35,25 +35,28 @@ pub const TICK_SECONDS: f32 = 1.0 / TICKS_PER_SECOND as f32;
 
 /// The names that most games use.
 pub mod prelude {
-    pub use crate::ai::Brain;
+    pub use crate::ai::{Brain, StateChanged};
     pub use crate::app::{Context, Game, Textures, View};
     pub use crate::assets::{
-        AnimationsRef, ArchetypeRef, Assets, ClipName, ImageRef, MaterialRef, Name, SceneRef, SoundRef,
+        AnimationsRef, ArchetypeRef, Assets, ClipName, FontRef, FrameName, ImageRef, MachineRef, MapRef,
+        Material, MaterialRef, MusicRef, Name, SceneRef, SheetRef, SoundRef,
     };
-    pub use crate::audio::{Bus, Playback};
+    pub use crate::audio::{Bus, Playback, Sound, SoundHandle};
     pub use crate::effects::{
-        Menu, MenuEvent, MenuEventKind, MenuItem, SceneAction, Timer, TimerEnded, Tween,
+        Ease, Menu, MenuEvent, MenuEventKind, MenuItem, SceneAction, Timer, TimerEnded, Tween, TweenEnded,
     };
-    pub use crate::graphics::animation::Animator;
+    pub use crate::graphics::animation::{Animator, ClipEvent};
     pub use crate::graphics::particles::Emitter;
-    pub use crate::graphics::text::{Align, Text, TextStyle};
-    pub use crate::graphics::{Bounds, Camera, Canvas, Space, Sprite};
+    pub use crate::graphics::text::{Align, Text, TextStyle, VerticalAlign};
+    pub use crate::graphics::{Bounds, Camera, Canvas, Shake, Space, Sprite};
     pub use crate::input::Input;
-    pub use crate::physics::{Body, Collider, TriggerEnter};
+    pub use crate::physics::{
+        Body, BodyKind, Collider, Collision, Filter, Layers, Shape, TriggerEnter, TriggerExit,
+    };
     pub use crate::platform::{Blend, Color, Format};
     pub use crate::save::{SaveAction, SaveError, SaveEvent};
     pub use crate::scene::Traveler;
-    pub use crate::tiles::Terrain;
+    pub use crate::tiles::{Terrain, Tile, Tilemap};
     pub use crate::world::{Component, Entity, List, Parent, Transform, With, Without};
     pub use crate::{TICK_SECONDS, TICKS_PER_SECOND};
     pub use glam::{Vec2, vec2};

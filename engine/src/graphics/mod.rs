@@ -9,6 +9,7 @@ pub mod animation;
 mod camera;
 mod canvas;
 mod geometry;
+mod input_overlay;
 pub(crate) mod map;
 mod material;
 mod nine_slice;

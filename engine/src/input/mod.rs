@@ -8,7 +8,6 @@
 mod bindings;
 mod bot;
 mod controls;
-mod overlay;
 mod rebinding;
 mod replay;
 mod source;
@@ -165,6 +164,20 @@ impl<'a> Input<'a> {
     pub fn rebinding(&self) -> Option<(Control<'a>, u32)> {
         let listening = self.bindings.listening.filter(|listening| listening.player == self.player)?;
         Some((self.controls().find(|control| control.target == listening.target)?, listening.ticks_left))
+    }
+
+    pub(crate) fn player_count(&self) -> usize {
+        self.bindings.players
+    }
+
+    /// Each action and axis of a player, with the two places from 0 to 1 between which its gauge is filled.
+    pub(crate) fn gauges(&self, player: usize) -> impl Iterator<Item = (&'a str, f32, f32)> + use<'a> {
+        let PlayerFrame { held, axes } = self.state.now.players[player];
+        let actions = (self.bindings.actions.iter().enumerate())
+            .map(move |(action, name)| (name.as_str(), 0.0, (held >> action & 1) as f32));
+        let axes = (self.bindings.axes.iter().zip(axes))
+            .map(|(name, value)| (name.as_str(), 0.5, 0.5 + 0.5 * f32::from(value) / f32::from(FULL_AXIS)));
+        actions.chain(axes)
     }
 
     fn now_and_before(&self, action: &str) -> [bool; 2] {

@@ -98,7 +98,7 @@ impl Source {
 /// Splits `p2.jump` into player 1 and `jump`.
 pub(super) fn split_player(name: &str) -> (Option<usize>, &str) {
     match name.as_bytes() {
-        [b'p', number @ b'1'..=b'4', b'.', ..] => (Some(usize::from(number - b'1')), &name[3..]),
+        [b'p', number @ (b'1'..=b'4'), b'.', ..] => (Some(usize::from(number - b'1')), &name[3..]),
         _ => (None, name),
     }
 }

@@ -169,7 +169,7 @@ fn identify(file: &Path) -> Result<(AssetKind, &'static str)> {
     let advice = match ending.as_str() {
         ".json" => return Ok((kind_of_json(file)?, ".json")),
         ".tmx" => "this is Tiled's XML format: save the map as JSON (.tmj)",
-        ".tsx" | ".tsj" => "this is a tileset: view a map that uses it",
+        ".tsx" => "this is a tileset: view a map that uses it",
         ".ase" | ".aseprite" => "this is Aseprite's own format: use Export Sprite Sheet with JSON Data",
         ".xml" | ".plist" | ".atlas" | ".tps" => {
             "export sheets as JSON (hash or array), and bitmap fonts as text .fnt"

@@ -1,8 +1,8 @@
 //! The debug drawing of input: a lamp for each action and a bar for each axis, player by player.
 
-use super::{FULL_AXIS, Input};
-use crate::graphics::Canvas;
-use crate::graphics::text::TextStyle;
+use super::Canvas;
+use super::text::TextStyle;
+use crate::input::Input;
 use crate::platform::Color;
 use glam::{Vec2, vec2};
 
@@ -18,20 +18,14 @@ const ACTIVE: Color = Color::hex(0x5fd068);
 impl Input<'_> {
     /// Paints every player's actions and axes at the bottom left of the screen, and a cross at the pointer.
     pub fn draw(&self, canvas: &mut Canvas<'_>) {
-        let (bindings, frame) = (self.bindings, self.state.now);
-        let height = (1 + bindings.actions.len() + bindings.axes.len()) as f32 * ROW_HEIGHT + 4.0;
-        for (index, player) in frame.players[..bindings.players].iter().enumerate() {
+        let height = (1 + self.gauges(0).count()) as f32 * ROW_HEIGHT + 4.0;
+        for index in 0..self.player_count() {
             let corner =
                 vec2(2.0 + index as f32 * (COLUMN_WIDTH + 2.0), (canvas.size().y - height - 2.0).max(0.0));
             canvas.rect(corner, vec2(COLUMN_WIDTH, height), PANEL);
             canvas.text(format_args!("player {}", index + 1), corner + 2.0, &TextStyle::default());
 
-            // Each gauge is filled between two places, from 0 to 1.
-            let actions = (bindings.actions.iter().enumerate())
-                .map(|(action, name)| (name, 0.0, (player.held >> action & 1) as f32));
-            let axes = (bindings.axes.iter().zip(player.axes))
-                .map(|(name, value)| (name, 0.5, 0.5 + 0.5 * f32::from(value) / f32::from(FULL_AXIS)));
-            for (row, (name, from, to)) in actions.chain(axes).enumerate() {
+            for (row, (name, from, to)) in self.gauges(index).enumerate() {
                 let left = corner + vec2(2.0, 2.0 + (row + 1) as f32 * ROW_HEIGHT);
                 let style =
                     TextStyle { color: if from == to { IDLE } else { ACTIVE }, ..TextStyle::default() };

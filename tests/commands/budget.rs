@@ -110,7 +110,7 @@ fn fit_shrinks_nothing_that_depends_on_play_while_a_scene_is_unreached() {
         [&survey["regions"]["frame"], &survey["pools"]["memory.components.camera"]]
             .map(|line| line["capacity"].as_u64())
     };
-    assert_eq!(capacities(&kept), [Some(256 << 10), Some(2048)]);
+    assert_eq!(capacities(&kept), [Some(768 << 10), Some(2048)]);
     assert!(kept["regions"]["sprites"]["capacity"].as_u64() < Some(4096));
 
     brimful!(folder, "budget", ".", "--fit", "--bot", "1", "--ticks", "5").exits(0);

@@ -40,7 +40,7 @@ impl Budget {
     /// The most voices that a game can declare.
     pub const MAX_VOICES: usize = 256;
 
-    /// The default sizes for a game of so many entities: enough to load and draw them all.
+    /// The default sizes for a game of so many entities: enough to load, move and draw them all.
     pub fn for_entities(entities: usize) -> Self {
         let mut budget = Self {
             sizes: [0; _],
@@ -53,7 +53,7 @@ impl Budget {
             total: None,
         };
         for (region, least, per_entity) in [
-            (Region::Frame, 256 * KIB, 128),
+            (Region::Frame, 256 * KIB, 384),
             (Region::Scratch, MIB, 256),
             (Region::Scene, 512 * KIB, 0),
             (Region::Sound, MIB, 0),

@@ -28,9 +28,11 @@ fn registered() -> BTreeMap<String, String> {
 /// Each component's default, as a save writes it.
 fn defaults<'a>(names: impl Iterator<Item = &'a String>) -> Value {
     let components = Value::from_iter(names.map(|name| (name, json!({}))));
-    // A scene that names `player` lets the save spell out the default that does.
-    let mut console =
-        Fixture::new(1, 1).entities(json!([{"name": "player", "components": components}])).boot();
+    // A save spells out only the names that some file has written.
+    let names = ["all", "default", "player", "tiles"].map(|name| json!({"name": name}));
+    let mut console = Fixture::new(1, 1)
+        .entities([json!({"components": components})].into_iter().chain(names).collect())
+        .boot();
     console.engine.save("all", console.target.storage(), &Faults::new(&|fault| panic!("{fault}"))).unwrap();
     let mut text = vec![0; console.target.storage().size("save-all.json").unwrap() as usize];
     console.target.storage().read("save-all.json", 0, &mut text).unwrap();
@@ -79,6 +81,13 @@ impl Page {
         let members = Vec::from_iter(
             members.map(|member| (member.key.clone(), member.doc.replace('|', "\\|"), member.types.clone())),
         );
+        if is_enum && members.iter().all(|(_, doc, _)| doc.is_empty()) {
+            return text
+                + &format!(
+                    "\n{}\n",
+                    Vec::from_iter(members.iter().map(|(key, ..)| format!("`\"{key}\"`"))).join(", ")
+                );
+        }
         text += match (members.is_empty(), is_enum) {
             (true, _) => "",
             (_, true) => "\n| Value | Meaning |\n|---|---|\n",

@@ -1,6 +1,7 @@
 //! The engine's serialisable types, as its source documents them.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 use syn::{Attribute, Expr, ExprLit, Fields, GenericArgument, Item, Lit, LitStr, PathArguments, Type};
 
 /// A field or a variant.
@@ -20,9 +21,10 @@ pub struct Definition {
 
 /// Every public struct with named fields, and every public enum, that derives `Deserialize`.
 pub fn definitions() -> BTreeMap<String, Definition> {
-    let items = crate::files("engine/src", ".rs")
-        .into_iter()
-        .flat_map(|(_, text)| syn::parse_file(&text).unwrap().items);
+    let parse = |(path, text): (PathBuf, String)| {
+        syn::parse_file(&text).unwrap_or_else(|error| panic!("{}: {error}", path.display())).items
+    };
+    let items = crate::files("engine/src", ".rs").into_iter().flat_map(parse);
     let definition = |item| {
         let (name, attributes, is_enum, members) = match item {
             Item::Struct(item)

@@ -84,7 +84,7 @@ impl Menu {
         };
         let (direction, repeating) = match (pressed, self.progress.repeating.filter(is_held)) {
             (Some(direction), _) => (Some(direction as u8), Some([direction as u8, FIRST_REPEAT_TICKS])),
-            (None, Some([direction, ..=1])) => (Some(direction), Some([direction, REPEAT_TICKS])),
+            (None, Some([direction, (..=1)])) => (Some(direction), Some([direction, REPEAT_TICKS])),
             (None, waiting) => (None, waiting.map(|[direction, ticks]| [direction, ticks - 1])),
         };
         self.progress.repeating = repeating;

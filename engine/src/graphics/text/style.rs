@@ -4,7 +4,9 @@ use crate::assets::FontRef;
 use crate::platform::Color;
 use serde::{Deserialize, Serialize};
 
-/// How text looks. A constant style starts from [`TextStyle::DEFAULT`]:
+/// How text looks.
+///
+/// A constant style starts from [`TextStyle::DEFAULT`]:
 ///
 /// ```
 /// # use brimful_engine::{assets::FontRef, prelude::*};

@@ -5,6 +5,7 @@ mod check;
 #[cfg(feature = "desktop")]
 mod parity;
 mod play;
+mod resaved;
 mod view;
 
 use brimful_engine::Color;

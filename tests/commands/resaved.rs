@@ -116,3 +116,23 @@ fn other_changes_are_named_in_the_file_that_has_them() {
         }
     }
 }
+
+#[test]
+fn an_accent_may_be_composed_in_the_file_name_and_not_in_the_id_or_the_other_way() {
+    for (id, name) in [("caf\u{e9}", "cafe\u{301}"), ("cafe\u{301}", "caf\u{e9}")] {
+        let fixture = Fixture::new(1, 1).picture(&format!("sprites/{name}.png"), &["R"]);
+        brimful!(fixture.entities(json!([{"components": {"sprite": {"image": id}}}])).folder(), "check", ".")
+            .exits(0);
+    }
+}
+
+#[test]
+fn a_replay_with_bare_carriage_returns_is_refused_and_not_misread() {
+    let folder = game(pretty, |_, text| text.replace('\n', "\r").into()).folder();
+    assert!(
+        brimful!(folder, "check", ".")
+            .exits(1)
+            .stderr
+            .starts_with("replays/walk.replay:1:17: this line ends in a bare CR")
+    );
+}

@@ -9,6 +9,7 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Cursor, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use unicode_normalization::UnicodeNormalization;
 
 /// A game's files. Nothing outside its folder is ever read, and letter case matters on every system.
 #[derive(Clone, Debug)]
@@ -121,7 +122,17 @@ impl GameFiles {
         Ok(bytes)
     }
 
+    /// macOS takes an accented letter and a letter with an accent after it as the same, so every system must.
     pub(crate) fn open(&self, path: &str) -> Result<Box<dyn Stream + '_>, FileError> {
+        match self.open_as_spelt(path) {
+            Err(FileError::NotFound) if !path.is_ascii() => self
+                .open_as_spelt(&String::from_iter(path.nfc()))
+                .or_else(|_| self.open_as_spelt(&String::from_iter(path.nfd()))),
+            opened => opened,
+        }
+    }
+
+    fn open_as_spelt(&self, path: &str) -> Result<Box<dyn Stream + '_>, FileError> {
         let real = match (self.memory.get(path), &self.disk) {
             (Some(bytes), _) => return Ok(Box::new(Cursor::new(&**bytes))),
             (None, Some(Disk::Folder(root))) => resolve(root, path)?,

@@ -57,6 +57,16 @@ impl<'a> Replay<'a> {
         faults: &Faults<'_>,
     ) -> Result<Self, Failed> {
         let text = Document::decode(path, bytes, faults)?;
+        if let Some((at, _)) =
+            text.trim_end().match_indices('\r').find(|&(at, _)| !text[at + 1..].starts_with(['\r', '\n']))
+        {
+            let position = Position::START.after(&text.as_bytes()[..at]);
+            return Err(faults.report(
+                path,
+                position,
+                "this line ends in a bare CR: save the file with LF or CRLF",
+            ));
+        }
         let mut hash_lines = text.lines();
         let mut replay = Self {
             build: None,

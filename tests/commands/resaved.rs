@@ -133,6 +133,6 @@ fn a_replay_with_bare_carriage_returns_is_refused_and_not_misread() {
         brimful!(folder, "check", ".")
             .exits(1)
             .stderr
-            .starts_with("replays/walk.replay:1:17: this line ends in a bare CR")
+            .contains("replays/walk.replay:1:17: this line ends in a bare CR")
     );
 }

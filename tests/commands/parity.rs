@@ -15,6 +15,14 @@ fn every_drawing_feature_keeps_parity() {
 }
 
 #[test]
+fn every_nth_frame_takes_in_the_first_and_the_last() {
+    let folder = showcase().folder();
+    let ran = brimful!(folder, "parity", ".", "--ticks", "25", "--every", "10").exits(0);
+    assert!(ran.stdout.starts_with("4 frames match"), "{}", ran.stdout);
+    brimful!(folder, "parity", ".", "--every", "0").exits(2);
+}
+
+#[test]
 fn the_window_gives_the_picture_of_the_framebuffer() {
     let folder = showcase().folder();
     let [desktop, framebuffer] = ["desktop", "framebuffer"].map(|target| {

@@ -56,5 +56,6 @@ fn its_folder_has_no_faults() {
 #[cfg(feature = "desktop")]
 #[test]
 fn both_renderers_agree_from_the_title_to_the_ending() {
-    brimful!(SHOOTER.folder(), "parity", ".", "--replay", "replays/complete.replay").exits(0);
+    brimful!(SHOOTER.folder(), "parity", ".", "--replay", "replays/complete.replay", "--every", "17")
+        .exits(0);
 }

@@ -23,6 +23,9 @@ enum Command {
     Parity {
         #[command(flatten)]
         script: script::Arguments,
+        /// Draw only after every Nth tick, and after the last
+        #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=3600))]
+        every: u32,
         /// Write pictures of the first mismatch to this folder
         #[arg(long, value_name = "DIR")]
         diff: Option<PathBuf>,
@@ -61,7 +64,9 @@ pub fn run(program: &Program) -> ExitCode {
     let result = match CommandLine::parse().command.unwrap_or(Command::Play(play::Arguments::default())) {
         Command::Play(arguments) => play::run(program, &arguments),
         #[cfg(feature = "desktop")]
-        Command::Parity { script, diff } => crate::parity::run(program, &script, diff.as_deref()),
+        Command::Parity { script, every, diff } => {
+            crate::parity::run(program, &script, every, diff.as_deref())
+        }
         #[cfg(not(feature = "desktop"))]
         Command::Parity { .. } => Err(NO_DESKTOP.into()),
         Command::View(arguments) => view::run(&arguments),

@@ -13,7 +13,7 @@ use std::path::Path;
 /// How long a run lasts when neither `--ticks` nor `--replay` says.
 const DEFAULT_TICKS: u64 = 600;
 
-pub fn run(program: &Program, arguments: &script::Arguments, diff: Option<&Path>) -> Result<()> {
+pub fn run(program: &Program, arguments: &script::Arguments, every: u32, diff: Option<&Path>) -> Result<()> {
     let mut content = program.open(arguments.game.game.as_deref())?;
     let replay = arguments.read_replay(&content)?;
     let mut script = Script::new(arguments, &replay, &mut content.config)?;
@@ -25,7 +25,9 @@ pub fn run(program: &Program, arguments: &script::Arguments, diff: Option<&Path>
     let (mut software, mut comparer) =
         (SoftwareRenderer::new(content.config.screen), Comparer::new(content.config.screen));
 
-    let played = run::play(&mut engine, &mut desktop, &mut script, Pace::EveryTick, |desktop, list, tick| {
+    let (pace, mut frames) = (Pace::Every(every), 0u64);
+    let played = run::play(&mut engine, &mut desktop, &mut script, pace, |desktop, list, tick| {
+        frames += 1;
         software.draw(list);
         desktop.present(list);
         let Some(mismatch) = comparer.compare(list, software.pixels(), desktop) else { return Ok(()) };
@@ -35,7 +37,7 @@ pub fn run(program: &Program, arguments: &script::Arguments, diff: Option<&Path>
         bail!("the renderers differ after tick {tick}: {mismatch}")
     });
     script.finish()?;
-    let frames = played?.ticks + 1;
+    played?;
     run::verdict(&engine, true)?;
     output::print(&format!(
         "{frames} frames match between the software rasteriser and {}\n",

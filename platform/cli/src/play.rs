@@ -110,7 +110,7 @@ fn on_framebuffer(
     mut wav: Option<&mut Recorder<'_>>,
 ) -> Result<(Outcome, Vec<Color>)> {
     let mut target = Headless::new(content.files.clone(), content.config.screen);
-    let outcome = run::play(engine, &mut target, script, Pace::EveryTick, |target, list, _| {
+    let outcome = run::play(engine, &mut target, script, Pace::Every(1), |target, list, _| {
         target.present(list);
         wav.iter_mut().for_each(|wav| wav.write(target.sound()));
         Ok(())

@@ -9,12 +9,12 @@ use brimful_host::heap_calls;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 /// How ticks are spread over frames.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub enum Pace {
     /// As the platform's clock says.
     RealTime,
-    /// One tick a frame, as fast as it goes.
-    EveryTick,
+    /// So many ticks a frame, as fast as it goes.
+    Every(u32),
 }
 
 /// How a run went.
@@ -70,7 +70,10 @@ fn frames<P: Platform>(
             running &= event != Event::Quit;
             controls.handle(event, &engine.config().bindings);
         }
-        let due = if pace == Pace::RealTime { pacer.advance(platform.now()) } else { 1 };
+        let due = match pace {
+            Pace::RealTime => pacer.advance(platform.now()),
+            Pace::Every(ticks) => ticks,
+        };
         for _ in 0..due {
             if running && outcome.ticks < last_tick {
                 let (before, uses) = (heap_calls(), host_uses(engine));

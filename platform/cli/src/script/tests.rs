@@ -30,8 +30,7 @@ fn play(program: &Program, arguments: &Arguments, data: PlayerData, panics_go_to
     let (mut engine, mut target) =
         (content.start().unwrap(), Headless::new(content.files.clone(), content.config.screen));
     target.player_data = data;
-    let outcome =
-        run::play(&mut engine, &mut target, &mut script, Pace::EveryTick, |_, _, _| Ok(())).unwrap();
+    let outcome = run::play(&mut engine, &mut target, &mut script, Pace::Every(1), |_, _, _| Ok(())).unwrap();
     script.finish().unwrap();
     (outcome, engine.state_hash())
 }

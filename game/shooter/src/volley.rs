@@ -50,7 +50,7 @@ impl Volley {
         Self { flight: self.flight.mirrored(), ..self }
     }
 
-    /// Fires from `origin`, with the first arm along `heading`.
+    /// Fires from `origin`, with the first arm along `heading`, for as long as there is room.
     pub fn fire(&self, cx: &Context, origin: Vec2, heading: f32, polarity: Polarity) {
         for arm in 0..self.arms {
             let heading = heading + 360.0 * f32::from(arm) / f32::from(self.arms);
@@ -60,7 +60,9 @@ impl Volley {
                 flight.heading += heading + side * self.spread / 2.0;
                 let ahead = direction(flight.heading);
                 let position = origin + ahead * self.radius + ahead.perp() * side * self.width / 2.0;
-                _ = cx.spawn_with(self.bullet, (Transform::at(position), flight, polarity));
+                if cx.spawn_with(self.bullet, (Transform::at(position), flight, polarity)).is_err() {
+                    return;
+                }
             }
         }
     }

@@ -2,6 +2,7 @@
 
 mod fit;
 mod json;
+mod measure;
 mod rewrite;
 mod survey;
 mod svg;

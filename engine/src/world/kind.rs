@@ -12,9 +12,9 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 /// Plain data that can be a component, an event or game state. Any type with these traits is one.
-pub trait Component: Copy + Default + Serialize + DeserializeOwned + 'static {}
+pub trait Component: Copy + Default + Serialize + DeserializeOwned + Send + 'static {}
 
-impl<T: Copy + Default + Serialize + DeserializeOwned + 'static> Component for T {}
+impl<T: Copy + Default + Serialize + DeserializeOwned + Send + 'static> Component for T {}
 
 /// The strictest alignment that a component may have.
 pub(super) const MAX_ALIGN: usize = 16;

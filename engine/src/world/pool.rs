@@ -15,6 +15,7 @@ use core::any::TypeId;
 use core::cell::Cell;
 use core::hash::{Hash, Hasher};
 use core::ptr::NonNull;
+use xxhash_rust::xxh64::Xxh64;
 
 pub struct Pool {
     pub(super) kind: Kind,
@@ -124,6 +125,8 @@ pub(super) struct Pools {
     all: Box<[Pool]>,
     /// Open addressing on the type's hash. A vacant entry is past the end of `all`.
     by_type: [u8; 256],
+    /// A hash of the types, in order.
+    pub signature: u64,
 }
 
 impl Pools {
@@ -136,7 +139,9 @@ impl Pools {
             }
             by_type[usize::from(entry)] = index as u8;
         }
-        Self { all, by_type }
+        let mut types = Xxh64::new(0);
+        all.iter().for_each(|pool| pool.kind.type_id.hash(&mut types));
+        Self { all, by_type, signature: types.digest() }
     }
 
     /// The index and the pool of `T`.

@@ -20,12 +20,14 @@ struct Chunk([u8; MAX_ALIGN]);
 /// An archetype's component values, packed in the order of their pools.
 ///
 /// Only [`Draft::store`] makes one. It is kept in the same stack as its values, above them, and is only used
-/// with that stack and the world that it was drafted for; that is what makes reading the values sound.
+/// with that stack and a world of the same types; that is what makes reading the values sound.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Prototype {
     pools: u64,
     values: Span<Chunk>,
+    /// Of the pools that it was drafted for. Safe code can put another world in a `Context`.
+    signature: u64,
 }
 
 impl Record for Prototype {
@@ -50,7 +52,7 @@ fn packed_bytes(world: &World, pools: u64) -> usize {
 
 impl Prototype {
     /// No components.
-    pub const EMPTY: Self = Self { pools: 0, values: Span::EMPTY };
+    pub const EMPTY: Self = Self { pools: 0, values: Span::EMPTY, signature: 0 };
 
     #[inline]
     fn values<'a>(
@@ -58,6 +60,10 @@ impl Prototype {
         world: &'a World,
         stack: &'a Stack,
     ) -> impl Iterator<Item = (usize, &'a Kind, NonNull<u8>)> {
+        assert!(
+            self.signature == world.pools.signature || self.pools == 0,
+            "the archetype is for a world of other types"
+        );
         let start = NonNull::from(stack.get(self.values)).cast::<u8>();
         // SAFETY: the span was sized by the same packing.
         packed(world, self.pools)
@@ -202,7 +208,7 @@ impl<'a> Draft<'a> {
             // SAFETY: the span was sized by the same packing.
             unsafe { start.add(offset).copy_from_nonoverlapping(self.place(index), kind.size) };
         }
-        Ok(Prototype { pools: self.pools, values })
+        Ok(Prototype { pools: self.pools, values, signature: self.world.pools.signature })
     }
 
     #[inline]

@@ -108,9 +108,15 @@ impl<'a> Loading<'a> {
                 ),
             ));
         }
-        let mut paths =
-            endings.iter().map(|ending| -> Path { clipped(format_args!("{folder}/{id}{ending}")) });
-        Ok(paths.find(|path| self.files.size(path) != Err(FileError::NotFound)))
+        for ending in endings {
+            let path: Path = clipped(format_args!("{folder}/{id}{ending}"));
+            match self.files.size(&path) {
+                Ok(_) => return Ok(Some(path)),
+                Err(FileError::NotFound) => {}
+                Err(error) => return Err(self.unreadable(&path, error)),
+            }
+        }
+        Ok(None)
     }
 
     /// An id made by code comes with no text, so each file's id is tried against its hash.

@@ -14,7 +14,7 @@ NO_DISPLAY := $(if $(DISPLAY)$(WAYLAND_DISPLAY),,yes)
 ON_OWN_DISPLAY := env -u WAYLAND_DISPLAY xvfb-run -a -s "-screen 0 1920x1200x24 -noreset"
 endif
 
-.PHONY: run test bench lint
+.PHONY: run test bench lint sanitize fuzz
 
 run:
 	@scripts/packages $(RUN_PACKAGES)
@@ -44,3 +44,31 @@ lint:
 	cargo clippy --workspace --all-targets -- --deny warnings
 	cargo clippy --no-default-features --all-targets -- --deny warnings
 	RUSTDOCFLAGS="--deny warnings" cargo doc --workspace --exclude brimful-benches --no-deps --lib
+
+# The tests that reach the engine's unsafe code. Unoptimised, so that no bad read is optimised away.
+sanitize:
+	@scripts/packages $(BUILD_PACKAGES)
+	CARGO_PROFILE_DEV_OPT_LEVEL=0 RUSTFLAGS=-Zsanitizer=address cargo +nightly test --target host-tuple \
+		--target-dir target/sanitize --no-default-features --features brimful-engine/asan \
+		-p brimful-engine -p brimful --lib --test core --test saves --test maps --test spine
+
+FUZZ_SECONDS ?= 600
+CARGO_FUZZ := target/tools/bin/cargo-fuzz
+
+fuzz: fuzz-json fuzz-game fuzz-sheet fuzz-map fuzz-font fuzz-replay fuzz-save
+
+# The target for saves makes its own seed.
+fuzz-json fuzz-game: SEEDS := .
+fuzz-sheet: SEEDS := sprites animations
+fuzz-map: SEEDS := maps
+fuzz-font: SEEDS := fonts
+fuzz-replay: SEEDS := replays
+
+fuzz-%: $(CARGO_FUZZ)
+	@scripts/packages $(BUILD_PACKAGES) g++
+	mkdir -p fuzz/corpus/$*
+	RUSTUP_TOOLCHAIN=nightly $(CARGO_FUZZ) run --sanitizer none $* fuzz/corpus/$* $(SEEDS:%=tests/proof/game/%) \
+		-- -max_total_time=$(FUZZ_SECONDS) -max_len=24000 -timeout=20
+
+$(CARGO_FUZZ):
+	cargo install --locked --debug --root target/tools cargo-fuzz

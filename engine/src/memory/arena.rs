@@ -4,6 +4,7 @@
 #![allow(clippy::mut_from_ref, reason = "each allocation is a distinct range, as in bumpalo")]
 
 use super::block::touch_pages;
+use super::poison::set_poisoned;
 use super::{Limit, Meter, OutOfMemory, Region, Shortfall, Usage};
 use bumpalo::Bump;
 use core::alloc::Layout;
@@ -35,7 +36,7 @@ impl Arena {
     /// Reserves `capacity_bytes`.
     pub fn new(region: Region, capacity_bytes: usize) -> Result<Self, OutOfMemory> {
         let failure = OutOfMemory { bytes: capacity_bytes };
-        let mut bump =
+        let bump =
             Bump::try_with_capacity(capacity_bytes.saturating_add(CHUNK_ALIGN)).map_err(|_| failure)?;
         // bumpalo ignores any limit below what it already holds.
         bump.set_allocation_limit(Some(bump.allocated_bytes()));
@@ -44,8 +45,9 @@ impl Arena {
         let touched = capacity_bytes.min(4 << 20);
         // SAFETY: the end of the range just allocated, which is the part that bumpalo hands out first.
         unsafe { touch_pages(start.add(capacity_bytes - touched), touched) };
-        bump.reset();
-        Ok(Self { bump, meter: Meter::new(Limit::Region(region), capacity_bytes) })
+        let mut arena = Self { bump, meter: Meter::new(Limit::Region(region), capacity_bytes) };
+        arena.reset();
+        Ok(arena)
     }
 
     /// Uninitialised memory. The charge never depends on an address, so it is the same on every run.
@@ -58,7 +60,15 @@ impl Arena {
         // A layout's padded size fits an `isize` and a region is smaller still, so this cannot overflow.
         let needed = ((self.meter.used() + layout.size() + align - 1) & !(align - 1)) + worst_padding;
         self.meter.raise_to(needed)?;
-        self.bump.try_alloc_layout(layout).map_err(|_| self.meter.refuse(needed))
+        self.take(layout).ok_or_else(|| self.meter.refuse(needed))
+    }
+
+    #[inline]
+    fn take(&self, layout: Layout) -> Option<NonNull<u8>> {
+        self.bump
+            .try_alloc_layout(layout)
+            .ok()
+            .inspect(|start| set_poisoned(start.as_ptr(), layout.size(), false))
     }
 
     /// Stores one value.
@@ -98,9 +108,7 @@ impl Arena {
     pub(super) fn take_rest(&self) -> (&mut [MaybeUninit<u8>], Rest<'_>) {
         let before = self.meter.used().next_multiple_of(CHUNK_ALIGN);
         let len = self.meter.capacity().saturating_sub(before) / CHUNK_ALIGN * CHUNK_ALIGN;
-        let start = Layout::from_size_align(len, CHUNK_ALIGN)
-            .ok()
-            .and_then(|all| self.bump.try_alloc_layout(all).ok());
+        let start = Layout::from_size_align(len, CHUNK_ALIGN).ok().and_then(|all| self.take(all));
         let room = start.map_or(&mut [][..], |start| {
             // SAFETY: a fresh range of `len` bytes.
             unsafe { core::slice::from_raw_parts_mut(start.cast().as_ptr(), len) }
@@ -112,6 +120,11 @@ impl Arena {
     #[inline]
     pub fn reset(&mut self) {
         self.meter.lower_to(0);
+        if cfg!(feature = "asan") {
+            // SAFETY: nothing is allocated during the walk, and the ranges are not read.
+            unsafe { self.bump.iter_allocated_chunks_raw() }
+                .for_each(|(start, len)| set_poisoned(start, len, true));
+        }
         self.bump.reset();
     }
 

@@ -16,8 +16,11 @@ mod block;
 mod budget;
 mod columns;
 mod ledger;
+mod poison;
 mod stack;
 mod table;
+#[cfg(test)]
+mod tests;
 
 pub use arena::Arena;
 pub(crate) use arena::Buffer;

@@ -1,5 +1,6 @@
 //! A stack allocator: plain data goes on top, and everything above a mark comes off at once.
 
+use super::poison::set_poisoned;
 use super::{Block, Limit, Meter, OutOfMemory, Region, Shortfall, Usage};
 use crate::platform::Texels;
 use bytemuck::{Pod, Zeroable};
@@ -82,6 +83,7 @@ impl Stack {
     /// Reserves `capacity_bytes`.
     pub fn new(region: Region, capacity_bytes: usize) -> Result<Self, OutOfMemory> {
         let block = Block::new(capacity_bytes.saturating_add(Texels::SLACK_BYTES))?;
+        set_poisoned(block.start().as_ptr(), capacity_bytes, true);
         Ok(Self { block, meter: Meter::new(Limit::Region(region), capacity_bytes), changed: 0..0 })
     }
 
@@ -91,6 +93,7 @@ impl Stack {
         let start = self.meter.used().next_multiple_of(align_of::<T>());
         self.meter.raise_to(start.saturating_add(len.saturating_mul(size_of::<T>())))?;
         let span = Span::new(start, len);
+        self.set_poisoned(span.byte_range(), false);
         self.get_mut(span).fill(T::zeroed());
         Ok(span)
     }
@@ -126,7 +129,9 @@ impl Stack {
 
     /// Releases everything added since `mark`. A mark above the top changes nothing.
     pub fn rewind(&mut self, mark: Mark) {
-        self.meter.lower_to(mark.0.min(self.meter.used()));
+        let top = mark.0.min(self.meter.used());
+        self.set_poisoned(top..self.meter.used(), true);
+        self.meter.lower_to(top);
     }
 
     /// The stack's line of the ledger.
@@ -145,6 +150,13 @@ impl Stack {
 
     /// The stack as a target sees it.
     pub(crate) fn texels(&self, changed: Range<usize>) -> Texels<'_> {
+        // A target may overrun the last texture, and copy what was written and has since been released.
+        self.set_poisoned(0..changed.end.max(self.meter.used() + Texels::SLACK_BYTES), false);
         Texels { bytes: self.block.bytes(), changed }
+    }
+
+    #[inline]
+    fn set_poisoned(&self, range: Range<usize>, poisoned: bool) {
+        set_poisoned(self.block.start().as_ptr().wrapping_add(range.start), range.len(), poisoned);
     }
 }

@@ -43,7 +43,7 @@ impl Table {
 
     /// Stores `record` under `key`, which must be well mixed, as a hash is.
     pub fn insert<R: Record>(&mut self, key: u64, record: R) -> Result<Span<R>, Shortfall> {
-        const { assert!(align_of::<R>() <= align_of::<Header>()) };
+        const { assert!(size_of::<R>() > 0 && align_of::<R>() <= align_of::<Header>()) };
         let start = self.stack.push_zeroed::<u64>(Self::bytes_of::<R>() / 8)?.offset() as usize;
         let (bucket, span) = (self.bucket::<R>(key), Span::new(start + size_of::<Header>(), 1));
         self.stack.get_mut(Span::new(start, 1))[0] = Header { key, tag: R::TAG, older: self.buckets[bucket] };

@@ -3,6 +3,8 @@
 mod json;
 mod memory;
 mod pacer;
+#[cfg(feature = "asan")]
+mod poison;
 mod world;
 
 use proptest::test_runner::{Config, RngSeed};

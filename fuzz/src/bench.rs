@@ -54,7 +54,10 @@ impl Bench {
     pub fn replacing(input: &[u8], markers_and_paths: &[(&str, &str)]) -> Self {
         let text = String::from_utf8_lossy(input);
         let chosen = markers_and_paths.iter().find(|(marker, _)| text.contains(marker));
-        Self { replaced: chosen.map(|&(_, path)| (path.into(), input.into())).into_iter().collect(), ..Self::default() }
+        Self {
+            replaced: chosen.map(|&(_, path)| (path.into(), input.into())).into_iter().collect(),
+            ..Self::default()
+        }
     }
 
     /// The path of the file that was replaced.
@@ -86,7 +89,10 @@ fn copy(file: &[u8], offset: u64, buffer: &mut [u8]) -> Result<(), FileError> {
 
 impl Files for Bench {
     fn size(&mut self, path: &str) -> Result<u64, FileError> {
-        assert!(!path.starts_with('/') && !path.split('/').any(|part| part == ".."), "{path} leaves the folder");
+        assert!(
+            !path.starts_with('/') && !path.split('/').any(|part| part == ".."),
+            "{path} leaves the folder"
+        );
         self.file(path).map(|file| file.len() as u64)
     }
 
@@ -100,7 +106,11 @@ impl Files for Bench {
         Ok(())
     }
 
-    fn open_sound(&mut self, _: &str, take: &mut dyn FnMut(&[u8]) -> AfterOpening) -> Result<SoundFile, FileError> {
+    fn open_sound(
+        &mut self,
+        _: &str,
+        take: &mut dyn FnMut(&[u8]) -> AfterOpening,
+    ) -> Result<SoundFile, FileError> {
         take(&SILENCE);
         Ok(SoundFile(0))
     }

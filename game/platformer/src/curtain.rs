@@ -30,7 +30,7 @@ pub fn close(cx: &Context, curtain: Curtain) {
 }
 
 pub fn is_closing(cx: &Context) -> bool {
-    cx.query::<&Curtain>().iter().next().is_some()
+    cx.first::<Curtain>().is_some()
 }
 
 pub fn fade(cx: &mut Context) {

@@ -85,7 +85,7 @@ pub fn wake(cx: &Context) {
 pub fn blink(cx: &mut Context) {
     for (health, sprite) in cx.query_mut::<(&mut Health, &mut Sprite)>() {
         health.safe_left = health.safe_left.saturating_sub(1);
-        let stunned = health.safe_left + health.stunned_ticks > health.safe_ticks;
+        let stunned = health.safe_left > health.safe_ticks.saturating_sub(health.stunned_ticks);
         sprite.material = if stunned { health.hurt_material } else { MaterialRef::NONE };
         sprite.tint.a = if stunned || health.safe_left % 12 < 6 { 255 } else { 90 };
     }

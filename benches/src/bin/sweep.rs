@@ -72,6 +72,24 @@ fn frames(wanted: impl Fn(&str) -> bool) -> Vec<(String, Scene)> {
         ("bilinear: 30 degrees", varied([1.0; 2], 30.0, bilinear)),
     ];
     let mut frames: Vec<_> = named.into_iter().map(|(name, scene)| (name.to_owned(), scene)).collect();
+    let swap = |quad: &mut Quad| quad.style = quad.style.with_swap(1, Coverage::Opaque);
+    let kinds: [(&str, &dyn Fn() -> Scene); _] = [
+        ("cutout", &workloads::cutout),
+        ("soft", &workloads::soft),
+        ("bullets", &workloads::bullets),
+        ("rotated", &workloads::rotated),
+        ("tiles", &workloads::tiles),
+        ("flipped across", &|| varied([-1.0, 1.0], 0.0, |_| {})),
+        ("bilinear", &|| varied([2.0; 2], 0.0, bilinear)),
+        ("swapped", &|| varied([1.0; 2], 0.0, swap)),
+    ];
+    for (kind, scene) in kinds {
+        frames.push((format!("format: {kind}, RGBA"), scene()));
+        frames.extend(
+            [32, 64, 256]
+                .map(|colors| (format!("format: {kind}, {colors} colours"), scene().indexed(colors))),
+        );
+    }
     frames.retain(|(name, _)| wanted(name));
     let mut add_sprites = |name: String, screen, count, side, coverage| {
         if wanted(&name) {

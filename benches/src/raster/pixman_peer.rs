@@ -27,7 +27,9 @@ fn pixman_color(color: Color) -> [u16; 4] {
 
 fn image(picture: &Picture) -> Image<'static, 'static> {
     let (format, bytes) = match picture.style.format() {
-        Format::Rgba => (FormatCode::A8R8G8B8, bytemuck::cast_slice(&picture.texels).to_vec()),
+        Format::Rgba | Format::Indexed => {
+            (FormatCode::A8R8G8B8, bytemuck::cast_slice(&picture.texels).to_vec())
+        }
         Format::Alpha => (FormatCode::A8, picture.texels.iter().map(|texel| texel.a).collect()),
     };
     let [width, height] = picture.size.map(usize::from);

@@ -1,7 +1,8 @@
 //! Seeded frames for renderers to draw: pictures made from formulas, and the quads that place them.
 
 use brimful_engine::platform::{
-    Color, ColorMatrix, Coverage, DrawList, Format, Quad, Scaling, Screen, ScreenBox, Source, Style, Texels,
+    Color, ColorMatrix, ColorSwap, Coverage, DrawList, Format, Palette, Quad, Scaling, Screen, ScreenBox,
+    Source, Style, Texels,
 };
 use fastrand::Rng;
 
@@ -17,6 +18,47 @@ pub struct Picture {
     offset: u32,
 }
 
+/// Texels, laid out and aligned as the engine's sprite stack has them.
+#[derive(Default)]
+struct Stack {
+    lines: Vec<Line>,
+    height: usize,
+}
+
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C, align(64))]
+struct Line([u8; 64]);
+
+impl Stack {
+    /// Adds `bytes` at `offset`, which is not below the top.
+    fn push_at(&mut self, offset: usize, bytes: &[u8]) -> u32 {
+        self.height = offset + bytes.len();
+        self.lines.resize((self.height + Texels::SLACK_BYTES).div_ceil(size_of::<Line>()), Line([0; _]));
+        bytemuck::cast_slice_mut(&mut self.lines)[offset..self.height].copy_from_slice(bytes);
+        offset as u32
+    }
+
+    /// Adds a texture and gives its offset. To be indexed, its colours must fit a palette.
+    fn push(&mut self, format: Format, texels: &[Color]) -> u32 {
+        match format {
+            Format::Rgba => self
+                .push_at(Texels::place_rgba(self.height, size_of_val(texels)), bytemuck::cast_slice(texels)),
+            Format::Alpha => self.push_at(self.height, &Vec::from_iter(texels.iter().map(|texel| texel.a))),
+            Format::Indexed => {
+                let mut colors: Vec<u32> = bytemuck::pod_collect_to_vec(texels);
+                colors.sort_unstable();
+                colors.dedup();
+                let index = |&texel| colors.partition_point(|&color| color < bytemuck::cast(texel)) as u8;
+                let last = u8::try_from(colors.len() - 1).expect("few enough colours");
+                let palette = self.push_at(self.height.next_multiple_of(4), bytemuck::cast_slice(&colors));
+                let header = Palette::header(self.height, self.height + 8, last).expect("a near anchor");
+                self.push_at(self.height, [palette.to_le_bytes(), header].as_flattened());
+                self.push_at(self.height, &Vec::from_iter(texels.iter().map(index)))
+            }
+        }
+    }
+}
+
 /// One frame.
 pub struct Scene {
     /// Its size.
@@ -29,7 +71,7 @@ pub struct Scene {
     pub grade: Option<ColorMatrix>,
     /// The source of every random choice.
     pub rng: Rng,
-    stack: Vec<u8>,
+    stack: Stack,
 }
 
 impl Scene {
@@ -46,19 +88,20 @@ impl Scene {
             quads: Vec::new(),
             grade: None,
             rng: Rng::with_seed(1),
-            stack: vec![0; Texels::SLACK_BYTES],
+            stack: Stack::default(),
         }
     }
 
     /// The frame as the engine would hand it over.
     pub fn list(&self) -> DrawList<'_> {
-        let stack = Texels { bytes: &self.stack, changed: 0..0 };
+        let stack = Texels { bytes: bytemuck::cast_slice(&self.stack.lines), changed: 0..0 };
         DrawList {
             width: self.screen.width,
             height: self.screen.height,
             background: Self::BACKGROUND,
             quads: &self.quads,
             matrices: &[Self::SEPIA],
+            swaps: &[&[ColorSwap { from: Color::WHITE, to: Color::BLACK }; 4]],
             grade: self.grade,
             sprites: stack.clone(),
             text: stack,
@@ -94,17 +137,39 @@ impl Scene {
             };
             let texels: Vec<_> =
                 (0..size[1]).flat_map(|row| (0..size[0]).map(move |column| texel(column, row))).collect();
-            self.stack.truncate(self.stack.len() - Texels::SLACK_BYTES);
-            let offset = self.stack.len().next_multiple_of(format.texel_bytes());
-            self.stack.resize(offset, 0);
-            match format {
-                Format::Rgba => self.stack.extend(bytemuck::cast_slice(&texels)),
-                Format::Alpha => self.stack.extend(texels.iter().map(|texel| texel.a)),
-            }
-            self.stack.extend([0; Texels::SLACK_BYTES]);
+            let offset = self.stack.push(format, &texels);
             let style = Style::new(Source::Sprites, format, coverage);
-            self.pictures.push(Picture { size, texels, style, offset: offset as u32 });
+            self.pictures.push(Picture { size, texels, style, offset });
         }
+    }
+
+    /// The same frame with every picture indexed, after cutting it down to at most `colors`.
+    pub fn indexed(mut self, colors: usize) -> Self {
+        let shown: Vec<_> = self.quads.iter().map(|quad| self.picture_of(quad)).collect();
+        self.stack = Stack::default();
+        let indexed = |style: Style| {
+            let plain = Style::new(style.source(), Format::Indexed, style.coverage());
+            plain
+                .with_blend(style.blend())
+                .with_filter(style.filter())
+                .with_swap(style.swap(), Coverage::Opaque)
+        };
+        for picture in &mut self.pictures {
+            let mut sorted = picture.texels.clone();
+            let key = |texel: &Color| bytemuck::cast::<_, u32>(*texel);
+            sorted.sort_unstable_by_key(key);
+            sorted.dedup();
+            for texel in &mut picture.texels {
+                let rank = sorted.partition_point(|color| key(color) < key(texel));
+                *texel = sorted[rank * colors / sorted.len() * sorted.len() / colors];
+            }
+            (picture.style, picture.offset) =
+                (indexed(picture.style), self.stack.push(Format::Indexed, &picture.texels));
+        }
+        for (quad, picture) in self.quads.iter_mut().zip(shown) {
+            (quad.style, quad.offset) = (indexed(quad.style), self.pictures[picture].offset);
+        }
+        self
     }
 
     /// Adds a quad for a picture with its centre at `centre`, unless it is off the screen.

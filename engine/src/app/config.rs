@@ -24,6 +24,8 @@ pub struct Config {
     pub start: String,
     /// Seeds the random numbers.
     pub seed: u64,
+    /// Whether frames of up to 256 colours are stored at a byte a pixel.
+    pub indexed: bool,
     /// Which of a program's games this folder is for, if the program has several.
     pub code: Option<(String, Position)>,
     /// The `memory` object.
@@ -82,6 +84,7 @@ impl Config {
             "start" => (self.start_position, self.start) = (Some(position), value.string()?.into()),
             "code" => self.code = Some((value.string()?.into(), position)),
             "seed" => self.seed = value.read()?,
+            "indexed" => self.indexed = value.read()?,
             "screen" => value.object(|key, value| match key.text {
                 "width" => value.read_within(1..=Screen::MAX_SIDE).map(|width| self.screen.width = width),
                 "height" => value.read_within(1..=Screen::MAX_SIDE).map(|height| self.screen.height = height),
@@ -103,6 +106,7 @@ impl Config {
                         "screen",
                         "start",
                         "seed",
+                        "indexed",
                         "code",
                         "memory",
                         "input",

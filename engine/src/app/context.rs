@@ -48,7 +48,7 @@ impl Context {
             ring: Archive::new(&world, budget.size(Region::Rewind))?,
             world,
             debug: DebugShapes::new(budget.debug_shapes)?,
-            assets: Assets::new(budget)?,
+            assets: Assets::new(budget, config.indexed)?,
             frame: arena(Region::Frame)?,
             scratch: arena(Region::Scratch)?,
             glyphs: GlyphCache::new(budget.size(Region::Text))?,

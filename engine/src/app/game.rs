@@ -204,7 +204,9 @@ impl Textures<'_> {
             TextureError::Full(shortfall) => {
                 self.warnings.shortfall(shortfall, format_args!("making the texture {id:?}"))
             }
-            TextureError::WrongSize => self.warnings.once(id, |f| write!(f, "cannot make {id:?}: {error}")),
+            TextureError::WrongSize | TextureError::Indexed => {
+                self.warnings.once(id, |f| write!(f, "cannot make {id:?}: {error}"))
+            }
         })
     }
 }

@@ -73,6 +73,7 @@ impl Engine {
                     glyphs,
                     looks: &looks,
                     matrices: &mut matrices,
+                    swaps: heapless::Vec::new(),
                     scratch,
                     warnings,
                 },
@@ -107,7 +108,7 @@ impl Engine {
             if debug.shows_physics() {
                 physics::paint_outlines(&mut canvas, Stage { world, history, blend }, assets);
             }
-            let (quads, fitted, Supplies { glyphs, matrices, .. }) = canvas.finish();
+            let (quads, fitted, Supplies { glyphs, matrices, swaps, .. }) = canvas.finish();
 
             match glyphs.end_list() {
                 Ok(true) => continue,
@@ -126,6 +127,7 @@ impl Engine {
                 background,
                 quads,
                 matrices: &matrices.0,
+                swaps: &swaps,
                 grade,
                 sprites,
                 text,

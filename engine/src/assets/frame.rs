@@ -2,7 +2,7 @@
 
 use super::{Assets, ImageRef};
 use crate::memory::{Record, Shortfall, Span};
-use crate::platform::{Color, Coverage, Format, MAX_PICTURE_SIDE, Picture, Source, Style};
+use crate::platform::{Color, Coverage, Format, MAX_PICTURE_SIDE, Picture, Source, Style, Texels};
 use bytemuck::{Pod, Zeroable};
 use core::fmt;
 use core::ops::Range;
@@ -54,8 +54,20 @@ impl Frame {
 
 /// Stored pixels by the hash of their content, so that identical frames share them.
 #[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(transparent)]
-struct SharedPixels(u32);
+#[repr(C)]
+struct SharedPixels {
+    offset: u32,
+    /// 1 for [`Format::Indexed`].
+    indexed: u16,
+    /// What storing them took besides the texels: padding, a header, and colours added to a palette.
+    extra_bytes: u16,
+}
+
+impl SharedPixels {
+    fn format(self) -> Format {
+        if self.indexed == 1 { Format::Indexed } else { Format::Rgba }
+    }
+}
 
 impl Record for SharedPixels {
     const TAG: [u8; 4] = *b"pixl";
@@ -66,6 +78,8 @@ impl Record for SharedPixels {
 pub enum TextureError {
     /// A side is 0 or over [`MAX_PICTURE_SIDE`], or the pixels are not width times height texels.
     WrongSize,
+    /// The format is [`Format::Indexed`], which only pictures from files can have.
+    Indexed,
     /// There is no room for it.
     Full(Shortfall),
 }
@@ -76,6 +90,7 @@ impl fmt::Display for TextureError {
             Self::WrongSize => {
                 write!(f, "a texture needs sides of 1 to {MAX_PICTURE_SIDE} and one texel for each pixel")
             }
+            Self::Indexed => f.write_str("a texture made by code must be RGBA or alpha, not indexed"),
             Self::Full(shortfall) => shortfall.during("making a texture").fmt(f),
         }
     }
@@ -98,30 +113,53 @@ impl Assets {
     ) -> Result<Frame, Shortfall> {
         let (columns, rows) = visible_box(size, &pixel_at);
         let (key, coverage) = survey(columns.clone(), rows.clone(), &pixel_at);
-        let offset = match self.table.get(key) {
-            Some(&SharedPixels(offset)) => offset,
+        let shared = match self.table.get::<SharedPixels>(key) {
+            Some(&shared) => shared,
             None => {
-                let span = self.sprites.push_zeroed::<u32>(columns.len() * rows.len())?;
-                let stored = self.sprites.get_mut(span).chunks_exact_mut(columns.len().max(1));
-                for (y, row) in rows.clone().zip(stored) {
-                    for (x, slot) in columns.clone().zip(row) {
-                        *slot = bytemuck::cast(pixel_at(x, y).premultiplied());
-                    }
-                }
-                self.table.insert(key, SharedPixels(span.offset()))?;
-                span.offset()
+                let (before, count) = (self.sprites.mark().bytes(), columns.len() * rows.len());
+                let places = rows.clone().flat_map(|y| columns.clone().map(move |x| (x, y)));
+                let texels = places.map(|(x, y)| pixel_at(x, y).premultiplied());
+                let (offset, format) = match self.palettes.store(&mut self.sprites, count, texels.clone())? {
+                    Some(offset) => (offset, Format::Indexed),
+                    None => (self.store_rgba(count, texels)?, Format::Rgba),
+                };
+                let extra_bytes = self.sprites.mark().bytes() - before - count * format.texel_bytes();
+                let indexed = u16::from(format == Format::Indexed);
+                let shared = SharedPixels { offset, indexed, extra_bytes: extra_bytes as u16 };
+                self.table.insert(key, shared)?;
+                shared
             }
         };
         Ok(Frame {
-            offset,
+            offset: shared.offset,
             size: [columns.len() as u16, rows.len() as u16],
             trim: [columns.start as u16, rows.start as u16],
             full_size: size,
             pivot: [0.5; 2],
             borders: [0; 4],
-            style: Style::new(Source::Sprites, Format::Rgba, coverage),
+            style: Style::new(Source::Sprites, shared.format(), coverage),
             made_by_code: 0,
         })
+    }
+
+    fn store_rgba(&mut self, count: usize, texels: impl Iterator<Item = Color>) -> Result<u32, Shortfall> {
+        let offset = self.reserve_texels(count * Format::Rgba.texel_bytes())?;
+        let stored = self.sprites.get_mut(Span::<Color>::new(offset as usize, count));
+        texels.enumerate().for_each(|(place, texel)| stored[place] = texel);
+        Ok(offset)
+    }
+
+    /// Makes room for a texture that has no palette, and gives its offset.
+    fn reserve_texels(&mut self, bytes: usize) -> Result<u32, Shortfall> {
+        let height = self.sprites.mark().bytes();
+        let offset = Texels::place_rgba(height, bytes);
+        self.sprites.push_zeroed::<u8>(offset - height + bytes.next_multiple_of(4)).map(|_| offset as u32)
+    }
+
+    /// What the frames of one format take besides their texels.
+    pub(super) fn extra_bytes(&self, format: Format) -> usize {
+        let all = self.table.iter::<SharedPixels>().filter(|(_, shared)| shared.format() == format);
+        all.map(|(_, shared)| usize::from(shared.extra_bytes)).sum()
     }
 
     /// Stores a whole picture as one frame.
@@ -138,6 +176,9 @@ impl Assets {
         format: Format,
         pixels: &[u8],
     ) -> Result<(), TextureError> {
+        if format == Format::Indexed {
+            return Err(TextureError::Indexed);
+        }
         let texels = usize::from(size[0]) * usize::from(size[1]);
         if texels == 0
             || size.iter().any(|&side| u32::from(side) > MAX_PICTURE_SIDE)
@@ -162,7 +203,7 @@ impl Assets {
         frame.style = Style::new(
             Source::Sprites,
             format,
-            alphas.map(|&alpha| coverage_of(alpha)).max().unwrap_or(Coverage::Soft),
+            alphas.map(|&alpha| Coverage::of(alpha)).max().unwrap_or(Coverage::Soft),
         );
         self.table.get_mut(image.hash()).into_iter().for_each(|record| *record = frame);
         Ok(())
@@ -175,8 +216,8 @@ impl Assets {
         format: Format,
     ) -> Result<Frame, Shortfall> {
         let mark = self.sprites.mark();
-        let words = (usize::from(size[0]) * usize::from(size[1]) * format.texel_bytes()).div_ceil(4);
-        let offset = self.sprites.push_zeroed::<u32>(words)?.offset();
+        let offset =
+            self.reserve_texels(usize::from(size[0]) * usize::from(size[1]) * format.texel_bytes())?;
         let style = Style::new(Source::Sprites, format, Coverage::Soft);
         let frame = Frame {
             offset,
@@ -226,14 +267,5 @@ fn survey(
             hasher.update(bytemuck::cast_slice(&batch[..count]));
         }
     }
-    (hasher.digest(), coverage_of(softest.wrapping_sub(1)))
-}
-
-#[inline]
-fn coverage_of(alpha: u8) -> Coverage {
-    match alpha {
-        255 => Coverage::Opaque,
-        0 => Coverage::Cutout,
-        _ => Coverage::Soft,
-    }
+    (hasher.digest(), Coverage::of(softest.wrapping_sub(1)))
 }

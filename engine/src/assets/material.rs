@@ -1,9 +1,9 @@
 //! Materials: named looks, from `materials/ID.json` or from code.
 
 use super::{Assets, Loading, MaterialRef, Request};
-use crate::json::{Document, Failed};
-use crate::memory::{Arena, Record};
-use crate::platform::{Blend, Color, ColorMatrix, Filter};
+use crate::json::{Document, Failed, Value};
+use crate::memory::{Arena, Record, Span};
+use crate::platform::{Blend, Color, ColorMatrix, ColorSwap, Filter, Palette};
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat3, Vec3};
 use serde::{Deserialize, Serialize};
@@ -78,6 +78,7 @@ struct Stored {
     flash: Color,
     filter: u16,
     blend: u16,
+    swap: Span<ColorSwap>,
 }
 
 impl Record for Stored {
@@ -87,7 +88,7 @@ impl Record for Stored {
 impl Assets {
     /// A material as its file gives it.
     pub fn material(&self, material: MaterialRef) -> Option<Material> {
-        let &Stored { matrix, hue, gray, flash, filter, blend } = self.table.get(material.hash())?;
+        let &Stored { matrix, hue, gray, flash, filter, blend, .. } = self.table.get(material.hash())?;
         let filter = [Filter::Nearest, Filter::Bilinear][usize::from(filter)];
         Some(Material {
             filter,
@@ -97,6 +98,11 @@ impl Assets {
             gray,
             flash,
         })
+    }
+
+    /// The colours that a material's file swaps.
+    pub fn swap(&self, material: MaterialRef) -> &[ColorSwap] {
+        self.table.get::<Stored>(material.hash()).map_or(&[], |stored| self.table.stack.get(stored.swap))
     }
 }
 
@@ -108,8 +114,47 @@ impl Loading<'_> {
     ) -> Result<(), Failed> {
         let path = self.locate(asset)?;
         let document = Document::new(&path, self.read(asset, &path, scratch)?, scratch, self.faults)?;
-        let Material { filter, blend, matrix, hue, gray, flash } = document.read(|top| top.read())?;
-        let stored = Stored { matrix, hue, gray, flash, filter: filter as u16, blend: blend as u16 };
-        self.assets.table.insert(asset.hash, stored).map(drop).map_err(|short| self.shortfall(asset, short))
+        let Material { mut filter, mut blend, mut matrix, mut hue, mut gray, mut flash } = Material::PLAIN;
+        let mut swap = Swap::new();
+        document.read(|top| {
+            top.object(|key, value| match key.text {
+                "filter" => value.read().map(|read| filter = read),
+                "blend" => value.read().map(|read| blend = read),
+                "swap" => read_swap(value, &mut swap),
+                "matrix" => value.read().map(|read| matrix = read),
+                "hue" => value.read().map(|read| hue = read),
+                "gray" => value.read().map(|read| gray = read),
+                "flash" => value.read().map(|read| flash = read),
+                _ => {
+                    Err(value.unknown_key(key, ["filter", "blend", "swap", "matrix", "hue", "gray", "flash"]))
+                }
+            })
+        })?;
+        let (table, filter, blend) = (&mut self.assets.table, filter as u16, blend as u16);
+        (table.stack.push_slice(&swap))
+            .and_then(|swap| {
+                table.insert(asset.hash, Stored { matrix, hue, gray, flash, filter, blend, swap })
+            })
+            .map(drop)
+            .map_err(|short| self.shortfall(asset, short))
     }
+}
+
+type Swap = heapless::Vec<ColorSwap, { Palette::MAX_COLORS }>;
+
+/// Reads an object from colour to colour.
+fn read_swap(value: Value<'_, '_>, swap: &mut Swap) -> Result<(), Failed> {
+    let document = value.document();
+    value.object(|key, value| {
+        let fault = |message: &str| document.fault(key.offset, format_args!("{:?} {message}", key.text));
+        match Color::parse(key.text) {
+            None => Err(fault("is not a colour such as \"#rrggbb\" or \"#rrggbbaa\"")),
+            Some(Color { a: 0, .. }) => Err(fault("is clear, and only visible colours can be swapped")),
+            Some(from) if swap.iter().any(|earlier| earlier.from == from) => Err(fault("is swapped twice")),
+            Some(from) => swap.push(ColorSwap { from, to: value.read()? }).map_err(|_| {
+                let limit = Palette::MAX_COLORS;
+                document.fault(key.offset, format_args!("this swap is over the limit of {limit} colours"))
+            }),
+        }
+    })
 }

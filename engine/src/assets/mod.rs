@@ -15,6 +15,7 @@ mod loading;
 pub mod machine;
 pub mod map;
 mod material;
+mod palettes;
 mod parts;
 mod paths;
 mod queue;
@@ -39,6 +40,7 @@ pub use savings::Savings;
 use crate::json::Position;
 use crate::memory::{Budget, Mark, OutOfMemory, Record, Region, Shortfall, Span, Stack, Table};
 use bytemuck::{Pod, Zeroable};
+use palettes::Palettes;
 
 /// The longest id or name of an asset, in bytes.
 pub const MAX_ID_BYTES: usize = 255;
@@ -48,6 +50,7 @@ pub const MAX_ID_BYTES: usize = 255;
 pub struct Assets {
     pub(crate) table: Table,
     pub(crate) sprites: Stack,
+    pub(crate) palettes: Palettes,
     pub(crate) sound: Stack,
 }
 
@@ -76,10 +79,15 @@ impl Record for Label {
 }
 
 impl Assets {
-    pub(crate) fn new(budget: &Budget) -> Result<Self, OutOfMemory> {
+    pub(crate) fn new(budget: &Budget, indexed: bool) -> Result<Self, OutOfMemory> {
         let stack = |region| Stack::new(region, budget.size(region));
         let table = Table::new(Region::Scene, budget.size(Region::Scene))?;
-        Ok(Self { table, sprites: stack(Region::Sprites)?, sound: stack(Region::Sound)? })
+        Ok(Self {
+            table,
+            palettes: Palettes::new(indexed),
+            sprites: stack(Region::Sprites)?,
+            sound: stack(Region::Sound)?,
+        })
     }
 
     /// The text of an id or a name, if a loaded file wrote it.

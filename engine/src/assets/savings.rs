@@ -10,7 +10,7 @@ pub struct Savings {
     pub trimmed_bytes: usize,
     /// By storing identical frames once.
     pub shared_bytes: usize,
-    /// By storing a byte for each pixel.
+    /// By storing a byte for each pixel, less what palettes and headers take.
     pub indexed_bytes: usize,
 }
 
@@ -25,6 +25,9 @@ impl Assets {
             savings.indexed_bytes += area(frame.size) * (whole - own);
             stored_bytes += area(frame.size) * own;
         }
+        let palette_bytes = self.extra_bytes(Format::Indexed);
+        savings.indexed_bytes = savings.indexed_bytes.saturating_sub(palette_bytes);
+        stored_bytes += palette_bytes + self.extra_bytes(Format::Rgba);
         Savings { shared_bytes: stored_bytes.saturating_sub(self.sprites.mark().bytes()), ..savings }
     }
 }

@@ -1,6 +1,6 @@
 //! The surface that draw functions and the engine's own painters share.
 
-use super::material::{Finish, Looks, Matrices, RecentFinishes};
+use super::material::{Finish, Looks, Matrices, RecentFinishes, Swaps};
 use super::quads::{Depth, Quads};
 use super::text::GlyphCache;
 use super::{Projection, geometry};
@@ -31,6 +31,7 @@ pub(crate) struct Supplies<'a> {
     pub glyphs: &'a mut GlyphCache,
     pub looks: &'a Looks,
     pub matrices: &'a mut Matrices,
+    pub swaps: Swaps<'a>,
     pub scratch: &'a Arena,
     pub warnings: &'a Warnings,
 }

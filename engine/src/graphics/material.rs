@@ -1,7 +1,8 @@
-//! Materials in play: those that code has set, the screen's grade, and the matrices of one draw list.
+//! Materials in play: those that code has set, the screen's grade, and the matrices and swaps of one draw list.
 
+use super::swaps::SetSwaps;
 use crate::assets::{Assets, Material, MaterialRef};
-use crate::platform::{Blend, ColorMatrix, Filter, Style};
+use crate::platform::{Blend, ColorMatrix, ColorSwap, Coverage, Filter, Style};
 use serde::{Deserialize, Serialize};
 
 /// How many materials code can have set at once.
@@ -16,12 +17,19 @@ pub(crate) struct Looks {
     /// By hash alone: as an id, it would be taken to name a file.
     pub set: [Option<(u64, Material)>; MAX_SET_MATERIALS],
     pub grade: Option<Material>,
+    #[serde(default)]
+    pub swaps: SetSwaps,
 }
 
 impl Looks {
     pub fn material(&self, assets: &Assets, id: MaterialRef) -> Option<Material> {
         let set = self.set.iter().flatten().find(|(hash, _)| *hash == id.hash());
-        set.map(|&(_, material)| material).or_else(|| assets.material(id))
+        let only_swaps = || (!self.swaps.of(id).is_empty()).then_some(Material::PLAIN);
+        set.map(|&(_, material)| material).or_else(|| assets.material(id)).or_else(only_swaps)
+    }
+
+    fn swap<'a>(&'a self, assets: &'a Assets, id: MaterialRef) -> &'a [ColorSwap] {
+        Some(self.swaps.of(id)).filter(|set| !set.is_empty()).unwrap_or_else(|| assets.swap(id))
     }
 }
 
@@ -31,14 +39,26 @@ pub(super) struct Finish {
     filter: Filter,
     blend: Blend,
     pub matrix: u16,
+    /// The swap's number, and the coverage of the colours that it brings in.
+    swap: Option<(u8, Coverage)>,
 }
 
 impl Finish {
     #[inline]
     pub fn apply(self, style: Style) -> Style {
+        let style = self.swap.map_or(style, |(number, coverage)| style.with_swap(number.into(), coverage));
         if self.blend == Blend::Normal { style } else { style.with_blend(self.blend) }
             .with_filter(self.filter)
     }
+}
+
+/// The swaps of one draw list.
+pub(crate) type Swaps<'a> = heapless::Vec<&'a [ColorSwap], { Style::MAX_SWAPS }>;
+
+/// One more than the place of `item` in `list`, where it is added if need be. `None` if the list is full.
+fn number_in<T: PartialEq, const N: usize>(list: &mut heapless::Vec<T, N>, item: T) -> Option<usize> {
+    let known = list.iter().position(|other| *other == item);
+    known.map(|index| index + 1).or_else(|| list.push(item).ok().map(|()| list.len()))
 }
 
 /// The colour matrices of one draw list.
@@ -48,16 +68,11 @@ pub(crate) struct Matrices(pub heapless::Vec<ColorMatrix, MAX_MATRICES>);
 impl Matrices {
     /// `None` if the list is full.
     pub(super) fn finish_of(&mut self, material: &Material) -> Option<Finish> {
-        let mut number = |matrix| {
-            let known = self.0.iter().position(|&other| other == matrix);
-            known
-                .or_else(|| self.0.push(matrix).ok().map(|()| self.0.len() - 1))
-                .map(|index| index as u16 + 1)
-        };
         Some(Finish {
             filter: material.filter,
             blend: material.blend,
-            matrix: material.color_matrix().map_or(Some(0), &mut number)?,
+            matrix: material.color_matrix().map_or(Some(0), |matrix| number_in(&mut self.0, matrix))? as u16,
+            swap: None,
         })
     }
 }
@@ -96,7 +111,7 @@ impl super::Canvas<'_> {
     }
 
     fn work_out_finish(&mut self, id: MaterialRef) -> Finish {
-        let super::Supplies { assets, looks, matrices, warnings, .. } = &mut self.supplies;
+        let super::Supplies { assets, looks, matrices, swaps, warnings, .. } = &mut self.supplies;
         let finish = looks.material(assets, id).map(|material| matrices.finish_of(&material));
         match finish {
             None if !id.is_none() => {
@@ -107,6 +122,15 @@ impl super::Canvas<'_> {
             }),
             _ => {}
         }
-        finish.flatten().unwrap_or_default()
+        let colors = looks.swap(assets, id);
+        let swap = colors.iter().map(|color| Coverage::of(color.to.a)).max().and_then(|coverage| {
+            let number = number_in(swaps, colors);
+            if number.is_none() {
+                let limit = Style::MAX_SWAPS;
+                warnings.once("swaps", |f| write!(f, "this frame is over the limit of {limit} colour swaps"));
+            }
+            Some((number? as u8, coverage))
+        });
+        Finish { swap, ..finish.flatten().unwrap_or_default() }
     }
 }

@@ -19,6 +19,7 @@ mod shake;
 mod shapes;
 mod sprite;
 mod stage;
+mod swaps;
 pub mod text;
 
 pub use camera::{Bounds, Camera, Projection, Tracking};
@@ -32,3 +33,4 @@ pub(crate) use shake::{Shaking, run_shakes};
 pub use sprite::Sprite;
 pub(crate) use sprite::paint_sprites;
 pub(crate) use stage::Stage;
+pub use swaps::MAX_SET_SWAP_COLORS;

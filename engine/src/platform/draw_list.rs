@@ -4,7 +4,7 @@
 //! For each pixel in a quad's box, with `mul` as [`Color::mul`], a target does this:
 //!
 //! 1. Take `(u, v)` from [`Quad::texel_at`]. Skip the pixel unless `(u >> 16, v >> 16)` is in the texture.
-//! 2. Fetch `src` by the quad's [`Filter`].
+//! 2. Fetch `src` by the quad's [`Filter`]. Each texel goes through the quad's [swap](Style::swap) first.
 //! 3. Apply the quad's [`ColorMatrix`], if it has one.
 //! 4. Multiply each channel by the tint's.
 //! 5. Combine with the screen by the quad's [`Blend`].
@@ -27,12 +27,71 @@ pub struct DrawList<'a> {
     pub quads: &'a [Quad],
     /// The matrices that quads name.
     pub matrices: &'a [ColorMatrix],
+    /// The swaps that quads name: at most [`Style::MAX_SWAPS`], each of at most [`Palette::MAX_COLORS`].
+    pub swaps: &'a [&'a [ColorSwap]],
     /// Applied to every pixel of the finished picture.
     pub grade: Option<ColorMatrix>,
     /// The sprite stack.
     pub sprites: Texels<'a>,
     /// The text stack.
     pub text: Texels<'a>,
+}
+
+impl<'a> DrawList<'a> {
+    /// The colours that `quad` changes, which are usually none.
+    #[inline]
+    pub fn swap_of(&self, quad: &Quad) -> &'a [ColorSwap] {
+        quad.style.swap().checked_sub(1).map_or(&[], |index| self.swaps[index])
+    }
+}
+
+/// One colour shown in place of another. Both have straight alpha: a texel that equals `from` premultiplied
+/// becomes `to` premultiplied. Only the first in a list that matches applies, so two colours can trade places.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
+pub struct ColorSwap {
+    /// The colour as it was drawn.
+    pub from: Color,
+    /// The colour to show.
+    pub to: Color,
+}
+
+/// Where the colours of a [`Format::Indexed`] texture are. Two little-endian words of the stack say so:
+///
+/// ```text
+/// anchor    the offset of the palette's first colour; shared, so that a palette can move as it grows
+/// header    just before the texels: the highest index among them in the low byte, and above that
+///           how many words before the header the anchor is
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Palette {
+    /// Of the first premultiplied [`Color`] in the sprite stack. A multiple of 4.
+    pub offset: u32,
+    /// The highest index that the texture uses.
+    pub last: u8,
+}
+
+impl Palette {
+    /// The most colours in one.
+    pub const MAX_COLORS: usize = 256;
+
+    /// Up to this many colours fit in a processor's vector registers, where they are looked up fastest.
+    pub const FEW_COLORS: usize = 32;
+
+    /// The palette of the texture whose first texel is at `offset`.
+    #[inline]
+    pub fn of(stack: &[u8], offset: u32) -> Self {
+        let words = stack.as_chunks::<4>().0;
+        let place = offset as usize / 4 - 1;
+        let header = u32::from_le_bytes(words[place]);
+        Self { offset: u32::from_le_bytes(words[place - (header >> 8) as usize]), last: header as u8 }
+    }
+
+    /// The header for a texture at `offset`, unless its anchor is out of reach.
+    pub fn header(anchor: usize, offset: usize, last: u8) -> Option<[u8; 4]> {
+        let words = (offset - anchor) / 4 - 1;
+        (words < 1 << 24).then(|| ((words as u32) << 8 | u32::from(last)).to_le_bytes())
+    }
 }
 
 /// The bytes of a texture stack.
@@ -47,6 +106,13 @@ pub struct Texels<'a> {
 impl Texels<'_> {
     /// Readable bytes after the last texture, so that a vector load may overrun a row.
     pub const SLACK_BYTES: usize = 64;
+
+    /// Where an RGBA texture of `bytes` goes in a stack of this `height`. It is drawn faster from the start of
+    /// a cache line, so it goes there if the gap is at most a sixteenth of its size.
+    pub const fn place_rgba(height: usize, bytes: usize) -> usize {
+        let line = height.next_multiple_of(64);
+        if (line - height) * 16 <= bytes { line } else { height.next_multiple_of(4) }
+    }
 }
 
 /// The pixels with `left <= x < right` and `top <= y < bottom`.
@@ -73,7 +139,8 @@ pub struct Quad {
     pub step_x: [i32; 2],
     /// What one pixel down adds to `(u, v)`.
     pub step_y: [i32; 2],
-    /// Where the texture's first byte is in its stack. Rows are tight. A multiple of the texel's size.
+    /// Where the texture's first byte is in its stack. Rows are tight. A multiple of 4, unless it is
+    /// [`Format::Alpha`].
     pub offset: u32,
     /// The texture's width and height in texels, at least 1.
     pub size: [u16; 2],
@@ -102,11 +169,15 @@ impl Quad {
 }
 
 /// A quad's [`Source`], [`Format`], [`Coverage`], [`Blend`] and [`Filter`]: two bits each, from the lowest.
+/// The top six are its [swap](Self::swap).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct Style(u16);
 
 impl Style {
+    /// How many swaps one list can have.
+    pub const MAX_SWAPS: usize = 63;
+
     /// A style that blends normally and takes the nearest texel.
     pub const fn new(source: Source, format: Format, coverage: Coverage) -> Self {
         Self(source as u16 | (format as u16) << 2 | (coverage as u16) << 4)
@@ -122,6 +193,18 @@ impl Style {
         Self(self.0 & !(3 << 8) | (filter as u16) << 8)
     }
 
+    /// The same, with another swap, from 0 to [`Self::MAX_SWAPS`]. The coverage is widened to at least
+    /// `coverage`, which is that of the colours that the swap brings in.
+    pub const fn with_swap(self, swap: usize, coverage: Coverage) -> Self {
+        let (own, brought) = (self.0 >> 4 & 3, coverage as u16);
+        Self(self.0 & 0b11_1100_1111 | (if own > brought { own } else { brought }) << 4 | (swap as u16) << 10)
+    }
+
+    /// 0 for none, else one more than an index into [`DrawList::swaps`].
+    pub const fn swap(self) -> usize {
+        (self.0 >> 10) as usize
+    }
+
     /// Where the texels are.
     pub const fn source(self) -> Source {
         match self.0 & 3 {
@@ -133,7 +216,11 @@ impl Style {
 
     /// How a texel is stored.
     pub const fn format(self) -> Format {
-        if self.0 >> 2 & 3 == 0 { Format::Rgba } else { Format::Alpha }
+        match self.0 >> 2 & 3 {
+            0 => Format::Rgba,
+            1 => Format::Alpha,
+            _ => Format::Indexed,
+        }
     }
 
     /// Which alphas the texture holds.
@@ -178,6 +265,8 @@ pub enum Format {
     Rgba,
     /// One byte: white with that opacity, so all four premultiplied channels equal it.
     Alpha,
+    /// One byte: a place in a [`Palette`]. Only the sprite stack has these, and only the loader makes them.
+    Indexed,
 }
 
 impl Format {
@@ -185,7 +274,7 @@ impl Format {
     pub const fn texel_bytes(self) -> usize {
         match self {
             Self::Rgba => 4,
-            Self::Alpha => 1,
+            Self::Alpha | Self::Indexed => 1,
         }
     }
 }
@@ -199,6 +288,18 @@ pub enum Coverage {
     Cutout,
     /// Any.
     Soft,
+}
+
+impl Coverage {
+    /// The narrowest that allows `alpha`.
+    #[inline]
+    pub const fn of(alpha: u8) -> Self {
+        match alpha {
+            255 => Self::Opaque,
+            0 => Self::Cutout,
+            _ => Self::Soft,
+        }
+    }
 }
 
 /// How a premultiplied colour `src` combines with the screen's `dst`. The screen's alpha stays 255.

@@ -13,7 +13,9 @@ mod files;
 mod storage;
 
 pub use color::{Color, ColorMatrix};
-pub use draw_list::{Blend, Coverage, DrawList, Filter, Format, Quad, ScreenBox, Source, Style, Texels};
+pub use draw_list::{
+    Blend, ColorSwap, Coverage, DrawList, Filter, Format, Palette, Quad, ScreenBox, Source, Style, Texels,
+};
 pub use event::{Event, Key, MAX_PADS, MouseButton, PadAxis, PadButton};
 pub use feedback::{FRAMES_PER_TICK, Feedback, Rumble, SAMPLE_RATE};
 pub(crate) use files::clipped;

@@ -47,6 +47,7 @@ impl Loader<'_> {
             self.loading.assets.charge(request, before);
             self.scratch.reset();
         }
+        self.loading.assets.palettes.seal();
         self.loading.faults.result()
     }
 

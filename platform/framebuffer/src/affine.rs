@@ -171,7 +171,7 @@ fn flush<S: Simd>(
                     (indices, *inside) = map.nearest(simd, vector);
                     indices.store_slice(slots);
                 }
-                texels::gather(band.list, quad, slots);
+                texels::gather(simd, band.list, quad, slots);
             }
             let paint = Any::new(simd, quad, band.list.matrices);
             for ((vector, inside), slots) in
@@ -213,7 +213,7 @@ fn sample_bilinear<S: Simd>(
                 .store_slice(&mut corners[corner * lanes..][..lanes]);
         }
     }
-    texels::gather(band.list, quad, slots);
+    texels::gather(simd, band.list, quad, slots);
     for (number, vector) in vectors.iter().enumerate() {
         let [u, v] = map.coordinates(vector);
         let (across, down) = (weights::<S>(u), weights::<S>(v));

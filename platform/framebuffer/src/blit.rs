@@ -4,7 +4,7 @@
 use crate::band::Band;
 use crate::colors::{MAX_LANES, first_lanes, lane_numbers, lanes, load, store, update_halves};
 use crate::paint::{Add, Any, Over, Paint, Replace, Shortcut, Stamp, Tinted};
-use crate::texels::{self, Alpha, RgbaInOrder, Window};
+use crate::texels::{self, Alpha, Indexed, RgbaInOrder, Swapped, Window};
 use brimful_engine::platform::{Color, Filter, Format, Quad, Source};
 use fearless_simd::prelude::*;
 
@@ -24,21 +24,28 @@ pub fn draw_run<S: Simd>(simd: S, band: &mut Band<'_>, quads: &[&Quad]) -> usize
         return 0;
     }
     let kernel = match (first.style.format(), Shortcut::of(first)) {
-        (Format::Rgba, Shortcut::Replace) => run::<S, RgbaInOrder<'_>, Replace>,
-        (Format::Rgba, Shortcut::Stamp) => run::<S, RgbaInOrder<'_>, Stamp>,
-        (Format::Rgba, Shortcut::Over) => run::<S, RgbaInOrder<'_>, Over>,
-        (Format::Rgba, Shortcut::Add) => run::<S, RgbaInOrder<'_>, Add>,
-        (Format::Rgba, Shortcut::TintedStamp | Shortcut::TintedOver) => {
-            run::<S, RgbaInOrder<'_>, Tinted<S, Over>>
-        }
-        (Format::Rgba, Shortcut::TintedAdd) => run::<S, RgbaInOrder<'_>, Tinted<S, Add>>,
-        (Format::Rgba, Shortcut::None) => run::<S, RgbaInOrder<'_>, Any<S>>,
+        (Format::Rgba, _) if first.style.swap() != 0 => run::<S, Swapped<'_, RgbaInOrder<'_>>, Any<S>>,
+        (Format::Rgba, shortcut) => kernel::<S, RgbaInOrder<'_>>(shortcut),
+        (Format::Indexed, shortcut) => kernel::<S, Indexed<'_, S>>(shortcut),
         (Format::Alpha, Shortcut::Add | Shortcut::TintedAdd | Shortcut::None) => {
             run::<S, Alpha<'_, S>, Any<S>>
         }
         (Format::Alpha, _) => run::<S, Alpha<'_, S>, Tinted<S, Over>>,
     };
     kernel(simd, band, quads)
+}
+
+#[inline(always)]
+fn kernel<'a, S: Simd, W: Window<'a, S>>(shortcut: Shortcut) -> fn(S, &mut Band<'a>, &[&Quad]) -> usize {
+    match shortcut {
+        Shortcut::Replace => run::<S, W, Replace>,
+        Shortcut::Stamp => run::<S, W, Stamp>,
+        Shortcut::Over => run::<S, W, Over>,
+        Shortcut::Add => run::<S, W, Add>,
+        Shortcut::TintedStamp | Shortcut::TintedOver => run::<S, W, Tinted<S, Over>>,
+        Shortcut::TintedAdd => run::<S, W, Tinted<S, Add>>,
+        Shortcut::None => run::<S, W, Any<S>>,
+    }
 }
 
 #[inline(never)]
@@ -48,7 +55,7 @@ fn run<'a, S: Simd, W: Window<'a, S>, P: Paint<S>>(simd: S, band: &mut Band<'a>,
         || {
             let first = quads[0];
             let window = W::new(texels::stack(band.list, first), lane_numbers(simd));
-            let (kind, matrices) = (kind_of(first), band.list.matrices);
+            let (kind, matrices, swap) = (kind_of(first), band.list.matrices, band.list.swap_of(first));
             let band = Band { pixels: &mut *band.pixels, ..*band };
             let stride = band.stride();
             for (drawn, &quad) in quads.iter().enumerate() {
@@ -73,7 +80,7 @@ fn run<'a, S: Simd, W: Window<'a, S>, P: Paint<S>>(simd: S, band: &mut Band<'a>,
                     simd,
                     band.pixels,
                     [piece.width, piece.height],
-                    &window,
+                    &window.for_texture(simd, quad.offset, swap),
                     &P::new(simd, quad, matrices),
                 );
             }

@@ -31,6 +31,12 @@ pub fn first_lanes<S: Simd>(simd: S, count: u32) -> S::mask32s {
     lane_numbers(simd).simd_lt(count as i32)
 }
 
+/// A stack as colours.
+#[inline(always)]
+pub fn as_colors(bytes: &[u8]) -> &[Color] {
+    bytemuck::must_cast_slice(bytes.as_chunks::<4>().0)
+}
+
 /// Reads the vector that starts at `pixels[at]`.
 #[inline(always)]
 pub fn load<S: Simd>(simd: S, pixels: &[Color], at: u32) -> S::u32s {

@@ -3,7 +3,7 @@
 use crate::band::advance;
 use crate::colors::{Colors, lane_numbers};
 use crate::texels::Window;
-use brimful_engine::platform::Quad;
+use brimful_engine::platform::{ColorSwap, Quad};
 use fearless_simd::prelude::*;
 
 /// Half a texel, in 16.16.
@@ -29,10 +29,13 @@ pub fn weights<S: Simd>(coordinates: S::i32s) -> S::u32s {
     (((coordinates - HALF) >> 8) & 255).bitcast()
 }
 
+/// The stack that a quad's texels are in, and the swap that they go through.
+pub type Texture<'a> = (&'a [u8], &'a [ColorSwap]);
+
 /// A filter, set up for a column.
 pub trait Sampler<'a, S: Simd> {
     /// For `width` pixels of `quad`, of which the first is at `u`. All are inside the texture.
-    fn new(simd: S, stack: &'a [u8], quad: &Quad, u: i32, width: u32) -> Self;
+    fn new(simd: S, texels: Texture<'a>, quad: &Quad, u: i32, width: u32) -> Self;
 
     /// The column's texels at `v`, which is inside the texture.
     fn sample(&self, simd: S, v: i32) -> Colors<S>;
@@ -48,12 +51,13 @@ pub struct Nearest<W> {
 
 impl<W> Nearest<W> {
     #[inline(always)]
-    fn at<'a, S: Simd>(stack: &'a [u8], quad: &Quad, columns: S::i32s, least: i32) -> Self
+    fn at<'a, S: Simd>((stack, swap): Texture<'a>, quad: &Quad, columns: S::i32s, least: i32) -> Self
     where
         W: Window<'a, S>,
     {
         let start = quad.offset / W::TEXEL_BYTES + least as u32;
-        Self { window: W::new(stack, columns - least), start, texture_width: quad.size[0].into() }
+        let window = W::new(stack, columns - least).for_texture(columns.token(), quad.offset, swap);
+        Self { window, start, texture_width: quad.size[0].into() }
     }
 
     #[inline(always)]
@@ -73,9 +77,9 @@ fn spread<S: Simd>(simd: S, quad: &Quad, u: i32, width: u32) -> (S::i32s, i32) {
 
 impl<'a, S: Simd, W: Window<'a, S>> Sampler<'a, S> for Nearest<W> {
     #[inline(always)]
-    fn new(simd: S, stack: &'a [u8], quad: &Quad, u: i32, width: u32) -> Self {
+    fn new(simd: S, texels: Texture<'a>, quad: &Quad, u: i32, width: u32) -> Self {
         let (lanes, least) = spread(simd, quad, u, width);
-        Self::at::<S>(stack, quad, lanes >> 16, least >> 16)
+        Self::at::<S>(texels, quad, lanes >> 16, least >> 16)
     }
 
     #[inline(always)]
@@ -94,12 +98,12 @@ pub struct Bilinear<S: Simd, W> {
 
 impl<'a, S: Simd, W: Window<'a, S>> Sampler<'a, S> for Bilinear<S, W> {
     #[inline(always)]
-    fn new(simd: S, stack: &'a [u8], quad: &Quad, u: i32, width: u32) -> Self {
+    fn new(simd: S, texels: Texture<'a>, quad: &Quad, u: i32, width: u32) -> Self {
         let (lanes, least) = spread(simd, quad, u, width);
         let (columns, least) = (neighbours::<S>(lanes, quad.size[0]), neighbours_of(least, quad.size[0]));
         Self {
-            left: Nearest::at::<S>(stack, quad, columns[0], least[0]),
-            right: Nearest::at::<S>(stack, quad, columns[1], least[1]),
+            left: Nearest::at::<S>(texels, quad, columns[0], least[0]),
+            right: Nearest::at::<S>(texels, quad, columns[1], least[1]),
             weights: weights::<S>(lanes),
             texture_height: quad.size[1],
         }

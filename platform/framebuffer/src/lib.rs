@@ -10,6 +10,7 @@
 //! sieve        which quads meet a band
 //! filters      nearest and bilinear, for a column of an upright quad
 //! texels       how each format is read
+//! palette      how indices become colours, and colours are swapped
 //! paint        how texels combine with the screen
 //! colors       the arithmetic, on vectors of colours
 //! instructions the little that is written for one processor
@@ -29,6 +30,7 @@ mod crowd;
 mod filters;
 mod instructions;
 mod paint;
+mod palette;
 mod rasteriser;
 pub mod reference;
 mod sieve;

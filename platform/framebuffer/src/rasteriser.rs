@@ -21,7 +21,7 @@ const BAND_PIXELS: usize = 160 * 1024;
 /// use brimful_framebuffer::{Level, Rasteriser};
 /// # let stack = Texels { bytes: &[0; 64], changed: 0..0 };
 /// # let list = DrawList { width: 320, height: 240, background: Color::WHITE, quads: &[], matrices: &[],
-/// #     grade: None, sprites: stack.clone(), text: stack };
+/// #     swaps: &[], grade: None, sprites: stack.clone(), text: stack };
 ///
 /// // A 320x240 display, with room for only 16 of its rows.
 /// let mut band = [Color::BLACK; 320 * 16];

@@ -1,6 +1,6 @@
 //! The drawing rules, one pixel at a time. Too slow to play on; it is what the fast paths are checked against.
 
-use brimful_engine::platform::{Blend, Color, DrawList, Filter, Format, Quad, Source};
+use brimful_engine::platform::{Blend, Color, DrawList, Filter, Format, Palette, Quad, Source};
 
 /// Draws `list` into `pixels`, which holds the whole screen in rows from the top.
 pub fn draw(list: &DrawList<'_>, pixels: &mut [Color]) {
@@ -39,7 +39,9 @@ fn shade(list: &DrawList<'_>, quad: &Quad, [u, v]: [i32; 2]) -> Option<Color> {
         return None;
     }
     let fetch = |column: i32, row: i32| {
-        texel(list, quad, row.clamp(0, height - 1) * width + column.clamp(0, width - 1))
+        let stored = texel(list, quad, row.clamp(0, height - 1) * width + column.clamp(0, width - 1));
+        let swap = list.swap_of(quad).iter().find(|swap| swap.from.premultiplied() == stored);
+        swap.map_or(stored, |swap| swap.to.premultiplied())
     };
     let sampled = match quad.style.filter() {
         Filter::Nearest => fetch(u >> 16, v >> 16),
@@ -67,6 +69,10 @@ fn texel(list: &DrawList<'_>, quad: &Quad, index: i32) -> Color {
     match format {
         Format::Rgba => Color::rgba(bytes[0], bytes[1], bytes[2], bytes[3]),
         Format::Alpha => Color::rgba(bytes[0], bytes[0], bytes[0], bytes[0]),
+        Format::Indexed => {
+            let bytes = &stack[Palette::of(stack, quad.offset).offset as usize + usize::from(bytes[0]) * 4..];
+            Color::rgba(bytes[0], bytes[1], bytes[2], bytes[3])
+        }
     }
 }
 

@@ -7,7 +7,7 @@ use crate::band::{Band, Piece, advance};
 use crate::colors::{first_lanes, lanes, load, store};
 use crate::filters::{Bilinear, Nearest, Sampler};
 use crate::paint::{Any, Over, Paint, Replace, Shortcut, Stamp, Tinted};
-use crate::texels::{self, Alpha, Rgba, Solid};
+use crate::texels::{self, Alpha, Indexed, Rgba, Solid, Swapped, Window};
 use brimful_engine::platform::{Filter, Format, Quad, Source};
 use fearless_simd::prelude::*;
 
@@ -19,7 +19,10 @@ const STRIP_ROWS: u32 = 32;
 pub fn accepts<S: Simd>(quad: &Quad) -> bool {
     // Any further apart, and gathering the texels is quicker.
     let near = quad.step_x[0].unsigned_abs() <= Quad::ONE as u32 * (lanes::<S>() as u32 / 4);
-    quad.step_x[1] == 0 && quad.step_y[0] == 0 && (near || quad.style.source() == Source::Solid)
+    let solid = quad.style.source() == Source::Solid;
+    // Only pictures in colour are swapped often enough to have kernels for it.
+    let swap_is_known = quad.style.swap() == 0 || (!solid && quad.style.format() != Format::Alpha);
+    quad.step_x[1] == 0 && quad.step_y[0] == 0 && (near || solid) && swap_is_known
 }
 
 /// Draws the first of `quads` and as many more as need the same kernel, and returns how many that was.
@@ -27,20 +30,34 @@ pub fn accepts<S: Simd>(quad: &Quad) -> bool {
 pub fn draw_run<S: Simd>(simd: S, band: &mut Band<'_>, batch: &mut Batch<S>, quads: &[&Quad]) -> usize {
     let first = quads[0];
     let bilinear = first.style.filter() == Filter::Bilinear;
+    let swaps = first.style.swap() != 0;
     let kernel = match (first.style.source(), first.style.format(), Shortcut::of(first)) {
         (Source::Solid, _, Shortcut::Replace | Shortcut::TintedStamp) => {
             run::<S, Nearest<Solid>, Tinted<S, Replace>>
         }
         (Source::Solid, _, Shortcut::TintedOver) => run::<S, Nearest<Solid>, Tinted<S, Over>>,
         (Source::Solid, ..) => run::<S, Nearest<Solid>, Any<S>>,
+        (_, Format::Indexed, _) if bilinear => run::<S, Bilinear<S, Indexed<'_, S>>, Any<S>>,
+        (_, Format::Indexed, shortcut) => nearest::<S, Indexed<'_, S>>(shortcut),
+        (_, Format::Rgba, _) if swaps && bilinear => run::<S, Bilinear<S, Swapped<'_, Rgba<'_, S>>>, Any<S>>,
+        (_, Format::Rgba, _) if swaps => run::<S, Nearest<Swapped<'_, Rgba<'_, S>>>, Any<S>>,
         (_, Format::Alpha, _) if bilinear => run::<S, Bilinear<S, Alpha<'_, S>>, Any<S>>,
         (_, Format::Rgba, _) if bilinear => run::<S, Bilinear<S, Rgba<'_, S>>, Any<S>>,
         (_, Format::Alpha, _) => run::<S, Nearest<Alpha<'_, S>>, Any<S>>,
-        (_, Format::Rgba, Shortcut::Replace | Shortcut::Stamp) => run::<S, Nearest<Rgba<'_, S>>, Stamp>,
-        (_, Format::Rgba, Shortcut::Over) => run::<S, Nearest<Rgba<'_, S>>, Over>,
-        (_, Format::Rgba, _) => run::<S, Nearest<Rgba<'_, S>>, Any<S>>,
+        (_, Format::Rgba, shortcut) => nearest::<S, Rgba<'_, S>>(shortcut),
     };
     kernel(simd, band, batch, quads)
+}
+
+type Kernel<'a, S> = fn(S, &mut Band<'a>, &mut Batch<S>, &[&Quad]) -> usize;
+
+#[inline(always)]
+fn nearest<'a, S: Simd, W: Window<'a, S>>(shortcut: Shortcut) -> Kernel<'a, S> {
+    match shortcut {
+        Shortcut::Replace | Shortcut::Stamp => run::<S, Nearest<W>, Stamp>,
+        Shortcut::Over => run::<S, Nearest<W>, Over>,
+        _ => run::<S, Nearest<W>, Any<S>>,
+    }
 }
 
 /// Whether the kernel chosen for `first` is right for `next`.
@@ -68,7 +85,7 @@ fn run<'a, S: Simd, F: Sampler<'a, S>, P: Paint<S>>(
         #[inline(always)]
         || {
             let first = quads[0];
-            let stack = texels::stack(band.list, first);
+            let texels = (texels::stack(band.list, first), band.list.swap_of(first));
             let step = first.step_x[0];
             let stride = band.stride();
             let lanes = lanes::<S>() as u32;
@@ -91,7 +108,7 @@ fn run<'a, S: Simd, F: Sampler<'a, S>, P: Paint<S>>(
                     let mut left = 0;
                     while left < piece.width {
                         let width = (piece.width - left).min(column_width);
-                        let sampler = F::new(simd, stack, quad, advance(piece.origin[0], step, left), width);
+                        let sampler = F::new(simd, texels, quad, advance(piece.origin[0], step, left), width);
                         let (pixels, inside) = (&mut *band.pixels, first_lanes(simd, width));
                         let mut at = (piece.top + top) * stride + piece.left + left;
                         let mut v = advance(piece.origin[1], quad.step_y[1], top);

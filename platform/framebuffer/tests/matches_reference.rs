@@ -1,7 +1,8 @@
 //! The rasteriser against the plain reference, bit for bit, at every SIMD level that this machine has.
 
 use brimful_engine::platform::{
-    Blend, Color, ColorMatrix, Coverage, DrawList, Filter, Format, Quad, ScreenBox, Source, Style, Texels,
+    Blend, Color, ColorMatrix, ColorSwap, Coverage, DrawList, Filter, Format, Palette, Quad, ScreenBox,
+    Source, Style, Texels,
 };
 use brimful_framebuffer::{Level, Rasteriser, reference};
 use fastrand::Rng;
@@ -28,6 +29,27 @@ fn color(rng: &mut Rng, alpha: u8) -> Color {
 fn matrix(rng: &mut Rng) -> ColorMatrix {
     let most = pick(rng, &[200, 200, i16::MAX]);
     ColorMatrix([[0; 4]; 3].map(|row| row.map(|_| rng.i16(-most / 2..=most))))
+}
+
+/// Textures often hold these colours, which the swaps change.
+const COMMON: [Color; 3] = [Color::WHITE, Color::hex(0x804020), Color::rgba(255, 255, 255, 90)];
+
+/// The first brings in only opaque colours.
+const SWAPS: [&[ColorSwap]; 2] = [
+    &[ColorSwap { from: COMMON[0], to: COMMON[1] }, ColorSwap { from: COMMON[1], to: COMMON[0] }],
+    &[
+        ColorSwap { from: COMMON[0], to: Color::rgba(9, 200, 90, 77) },
+        ColorSwap { from: COMMON[0], to: Color::BLACK },
+        ColorSwap { from: COMMON[1], to: Color::CLEAR },
+        ColorSwap { from: COMMON[2], to: COMMON[1] },
+    ],
+];
+
+fn texel(rng: &mut Rng, coverage: Coverage) -> Color {
+    let alphas = [255, 0, rng.u8(..), rng.u8(..)];
+    let alpha = pick(rng, &alphas[..1 << coverage as usize]);
+    let common = pick(rng, &COMMON[..2 + usize::from(coverage == Coverage::Soft)]);
+    if rng.u8(..4) == 0 { common.premultiplied() } else { color(rng, alpha) }
 }
 
 #[derive(Clone, Copy)]
@@ -57,15 +79,25 @@ impl Scene {
 
     fn texture(&mut self, source: Source, format: Format, coverage: Coverage, size: [u16; 2]) -> Texture {
         let (rng, stack) = (&mut self.rng, &mut self.stacks[usize::from(source == Source::Text)]);
-        stack.resize(stack.len().next_multiple_of(format.texel_bytes()), 0);
+        stack.resize(stack.len().next_multiple_of(if format == Format::Alpha { 1 } else { 4 }), 0);
+        let (anchor, last) =
+            (stack.len(), pick(rng, &[0, 1, 7, 8, 15, 16, 23, 24, 31, 32, 63, 64, 200, 255]));
+        if format == Format::Indexed {
+            stack.extend([0; 4].into_iter().chain(Palette::header(anchor, anchor + 8, last).unwrap()));
+        }
         let offset = stack.len() as u32;
         for _ in 0..usize::from(size[0]) * usize::from(size[1]) {
-            let alphas = [255, 0, rng.u8(..), rng.u8(..)];
-            let alpha = pick(rng, &alphas[..1 << coverage as usize]);
             match format {
-                Format::Rgba => stack.extend(bytemuck::bytes_of(&color(rng, alpha))),
-                Format::Alpha => stack.push(alpha),
+                Format::Rgba => stack.extend(bytemuck::bytes_of(&texel(rng, coverage))),
+                Format::Alpha => stack.push(texel(rng, coverage).a),
+                Format::Indexed => stack.push(rng.u8(..=last)),
             }
+        }
+        if format == Format::Indexed {
+            let palette = stack.len().next_multiple_of(4);
+            stack.resize(palette, 0);
+            stack[anchor..][..4].copy_from_slice(&(palette as u32).to_le_bytes());
+            (0..=last).for_each(|_| stack.extend(bytemuck::bytes_of(&texel(rng, coverage))));
         }
         Texture { style: Style::new(source, format, coverage), offset, size }
     }
@@ -73,7 +105,8 @@ impl Scene {
     fn any_texture(&mut self) -> Texture {
         let rng = &mut self.rng;
         let source = pick(rng, &[Source::Sprites, Source::Sprites, Source::Text, Source::Solid]);
-        let format = pick(rng, &[Format::Rgba, Format::Rgba, Format::Alpha]);
+        let formats = [Format::Rgba, Format::Rgba, Format::Alpha, Format::Indexed, Format::Indexed];
+        let format = pick(rng, &formats[..if source == Source::Sprites { 5 } else { 3 }]);
         let coverage = pick(rng, &[Coverage::Opaque, Coverage::Cutout, Coverage::Soft]);
         let size = [0; 2].map(|_| pick(rng, &[1, 2, 3, 7, 8, 9, 15, 16, 17, 24, 32, 33, 70]));
         self.texture(source, format, coverage, size)
@@ -112,6 +145,8 @@ impl Scene {
         let angles = [0.0, 0.0, 0.0, 0.0, std::f64::consts::FRAC_PI_2, 0.0001, rng.f64() * 7.0];
         let blend = pick(&mut rng, &[Blend::Normal, Blend::Normal, Blend::Add, Blend::Multiply]);
         let filter = pick(&mut rng, &[Filter::Nearest, Filter::Nearest, Filter::Bilinear]);
+        let swap = pick(&mut rng, &[0, 0, 0, 0, 1, 2]);
+        let brought = if swap == 2 { Coverage::Soft } else { Coverage::Opaque };
         for _ in 0..rng.usize(1..6) {
             let (angle, margin) = (pick(&mut rng, &angles), pick(&mut rng, &[0.0, 0.0, 0.0, 1.0, 9.0]));
             let Some(quad) = self.place(texture, scale, angle, margin) else { continue };
@@ -126,7 +161,7 @@ impl Scene {
                 glow,
             ];
             quad.tint = pick(&mut rng, &tints);
-            quad.style = quad.style.with_blend(blend).with_filter(filter);
+            quad.style = quad.style.with_blend(blend).with_filter(filter).with_swap(swap, brought);
             quad.matrix = pick(&mut rng, &[0, 0, 0, 0, 0, 0, 1, 2]);
         }
     }
@@ -141,6 +176,7 @@ impl Scene {
             background,
             quads: &self.quads,
             matrices: &self.matrices,
+            swaps: &SWAPS,
             grade,
             sprites,
             text,
@@ -177,7 +213,7 @@ impl Scene {
 
 #[test]
 fn quads_of_every_style() {
-    for seed in 0..1500 {
+    for seed in 0..2500 {
         let mut rng = Rng::with_seed(!seed);
         let mut scene =
             Scene::new(seed, pick(&mut rng, &[1, 5, 15, 16, 17, 31, 64, 97, 150]), rng.u16(1..80));
@@ -243,7 +279,12 @@ fn crowds_of_cut_out_sprites_among_other_quads() {
         let textures =
             [Coverage::Cutout, Coverage::Cutout, Coverage::Cutout, Coverage::Opaque].map(|coverage| {
                 let size = [0; 2].map(|_| pick(&mut rng, &[5, 16, 31, 32, 32, 33, 70, 70]));
-                scene.texture(Source::Sprites, Format::Rgba, coverage, size)
+                scene.texture(
+                    Source::Sprites,
+                    pick(&mut rng, &[Format::Rgba, Format::Indexed]),
+                    coverage,
+                    size,
+                )
             });
         for _ in 0..rng.usize(1..7) {
             for _ in 0..rng.usize(..400) {

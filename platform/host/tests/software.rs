@@ -39,6 +39,7 @@ fn list(quads: &[Quad]) -> DrawList<'_> {
         background,
         quads,
         matrices: &[],
+        swaps: &[],
         grade: None,
         sprites: stack.clone(),
         text: stack,

@@ -2,7 +2,7 @@
 
 use crate::app::{Context, Game};
 use crate::assets::{Material, MaterialRef};
-use crate::graphics::{Looks, MAX_SET_MATERIALS};
+use crate::graphics::{Looks, MAX_SET_MATERIALS, MAX_SET_SWAP_COLORS};
 use crate::platform::Color;
 
 pub(super) fn register(game: &mut Game) {
@@ -19,7 +19,7 @@ impl Context {
     /// [`MAX_SET_MATERIALS`] can be set at once.
     pub fn set_material(&self, id: impl Into<MaterialRef>, material: Material) -> bool {
         let id = id.into();
-        self.reset_material(id);
+        self.unset_material(id);
         let set = self
             .state_mut::<Looks>()
             .set
@@ -34,9 +34,27 @@ impl Context {
         set.is_some()
     }
 
-    /// Undoes [`Context::set_material`].
+    /// Has a material show the second of each pair of colours in place of the first, instead of the `swap` in
+    /// its file, if it has one. It says whether there was room: at most [`MAX_SET_SWAP_COLORS`] pairs can be set
+    /// at once, over all materials.
+    pub fn set_swap(&self, id: impl Into<MaterialRef>, colors: &[(Color, Color)]) -> bool {
+        let fits = self.state_mut::<Looks>().swaps.set(id.into(), colors);
+        if !fits {
+            self.warnings.once("set_swap", |f| {
+                write!(f, "code has swapped more than the limit of {MAX_SET_SWAP_COLORS} colours")
+            });
+        }
+        fits
+    }
+
+    /// Undoes [`Context::set_material`] and [`Context::set_swap`].
     pub fn reset_material(&self, id: impl Into<MaterialRef>) {
         let id = id.into();
+        self.unset_material(id);
+        self.set_swap(id, &[]);
+    }
+
+    fn unset_material(&self, id: MaterialRef) {
         self.state_mut::<Looks>()
             .set
             .iter_mut()

@@ -6,7 +6,7 @@ use super::Api;
 use super::program::Program;
 use super::texture::{Layout, LinearTexture};
 use crate::WindowOptions;
-use brimful_engine::platform::{Blend, ColorMatrix, DrawList, Quad};
+use brimful_engine::platform::{Blend, ColorMatrix, ColorSwap, DrawList, Palette, Quad, Style};
 use glow::HasContext;
 use std::mem::offset_of;
 
@@ -27,6 +27,11 @@ const _: () = assert!(offset_of!(Quad, matrix) == offset_of!(Quad, style) + 2);
 /// Room for every matrix that a quad can name.
 const MATRIX_BYTES: usize = u16::MAX as usize * size_of::<ColorMatrix>();
 
+/// The GPU's copy of the swaps opens with a word for each swap number: the words at which its colours start
+/// and end, as two `u16`. The colours follow in premultiplied pairs.
+const SWAP_WORDS: usize = Style::MAX_SWAPS + 1 + Style::MAX_SWAPS * Palette::MAX_COLORS * 2;
+const _: () = assert!(SWAP_WORDS <= u16::MAX as usize);
+
 /// The program that draws quads, and the GPU's copies of what they refer to.
 pub(super) struct QuadPass {
     program: Program,
@@ -35,6 +40,8 @@ pub(super) struct QuadPass {
     sprites: LinearTexture,
     text: LinearTexture,
     matrices: LinearTexture,
+    swaps: LinearTexture,
+    swap_words: Vec<[u8; 4]>,
 }
 
 impl QuadPass {
@@ -42,8 +49,9 @@ impl QuadPass {
         let sprites = LinearTexture::new(gl, "the sprite stack", Layout::BYTES, options.sprite_bytes)?;
         let text = LinearTexture::new(gl, "the text stack", Layout::BYTES, options.text_bytes)?;
         let matrices = LinearTexture::new(gl, "the colour matrices", Layout::WEIGHTS, MATRIX_BYTES)?;
+        let swaps = LinearTexture::new(gl, "the colour swaps", Layout::BYTES, SWAP_WORDS * 4)?;
         let (vertex, fragment) = (include_str!("shaders/quad.vert"), include_str!("shaders/quad.frag"));
-        let program = Program::new(gl, api, vertex, fragment, &["sprites", "text", "matrices"])?;
+        let program = Program::new(gl, api, vertex, fragment, &["sprites", "text", "matrices", "swaps"])?;
         program.select(gl);
         // SAFETY: the context is current, and these take no pointers.
         unsafe {
@@ -53,9 +61,12 @@ impl QuadPass {
                 screen.width.into(),
                 screen.height.into(),
             );
-            for (name, texture) in
-                [("sprites_shift", &sprites), ("text_shift", &text), ("matrices_shift", &matrices)]
-            {
+            for (name, texture) in [
+                ("sprites_shift", &sprites),
+                ("text_shift", &text),
+                ("matrices_shift", &matrices),
+                ("swaps_shift", &swaps),
+            ] {
                 gl.uniform_1_u32(program.uniform(gl, name).as_ref(), texture.row_shift());
             }
             let vertex_array = gl.create_vertex_array()?;
@@ -64,16 +75,31 @@ impl QuadPass {
                 gl.enable_vertex_attrib_array(location);
                 gl.vertex_attrib_divisor(location, 1);
             }
-            Ok(Self { program, vertex_array, instances: gl.create_buffer()?, sprites, text, matrices })
+            let (instances, swap_words) = (gl.create_buffer()?, Vec::with_capacity(SWAP_WORDS));
+            Ok(Self { program, vertex_array, instances, sprites, text, matrices, swaps, swap_words })
         }
     }
 
+    fn update_swaps(&mut self, gl: &glow::Context, swaps: &[&[ColorSwap]]) {
+        let words = &mut self.swap_words;
+        words.clear();
+        // With no swaps, no quad reads even its range.
+        words.resize(if swaps.is_empty() { 0 } else { swaps.len() + 1 }, [0; 4]);
+        for (index, swap) in swaps.iter().enumerate() {
+            let (start, colors) = (words.len(), swap.iter().flat_map(|swap| [swap.from, swap.to]));
+            words.extend(colors.map(|color| bytemuck::cast::<_, [u8; 4]>(color.premultiplied())));
+            words[index + 1] = (start as u32 | (words.len() as u32) << 16).to_le_bytes();
+        }
+        self.swaps.bind_and_update(gl, 3, words.as_flattened(), &(0..words.len() * 4));
+    }
+
     /// Takes the list's changed texels, and draws its quads into the bound framebuffer.
-    pub fn draw(&self, gl: &glow::Context, list: &DrawList<'_>) {
+    pub fn draw(&mut self, gl: &glow::Context, list: &DrawList<'_>) {
         let matrices: &[u8] = bytemuck::cast_slice(list.matrices);
         self.sprites.bind_and_update(gl, 0, list.sprites.bytes, &list.sprites.changed);
         self.text.bind_and_update(gl, 1, list.text.bytes, &list.text.changed);
         self.matrices.bind_and_update(gl, 2, matrices, &(0..matrices.len()));
+        self.update_swaps(gl, list.swaps);
         self.program.select(gl);
         // SAFETY: the context is current, and glow passes the slice's own length.
         unsafe {

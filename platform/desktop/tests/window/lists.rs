@@ -2,8 +2,8 @@
 
 use brimful_desktop::{Desktop, DesktopError, RendererChoice, WindowOptions};
 use brimful_engine::platform::{
-    AfterOpening, Blend, Color, ColorMatrix, Coverage, DrawList, FileError, Files, Filter, Format, Picture,
-    Quad, Scaling, Screen, ScreenBox, SoundFile, Source, Style, Texels,
+    AfterOpening, Blend, Color, ColorMatrix, ColorSwap, Coverage, DrawList, FileError, Files, Filter, Format,
+    Palette, Picture, Quad, Scaling, Screen, ScreenBox, SoundFile, Source, Style, Texels,
 };
 use fastrand::Rng;
 use std::ops::Range;
@@ -13,6 +13,16 @@ pub const SCREEN: Screen = Screen { width: 161, height: 91, scale: Scaling::Inte
 pub const AREA: usize = SCREEN.width as usize * SCREEN.height as usize;
 const SPRITE_BYTES: usize = 60_000;
 const TEXT_BYTES: usize = 9_001;
+
+/// Textures often hold these colours, which the swaps change.
+const COMMON: [Color; 2] = [Color::WHITE, Color::hex(0x804020)];
+
+/// Each brings in colours of the next [`Coverage`].
+const SWAPS: [&[ColorSwap]; 3] = [
+    &[ColorSwap { from: COMMON[0], to: COMMON[1] }, ColorSwap { from: COMMON[1], to: COMMON[0] }],
+    &[ColorSwap { from: COMMON[0], to: Color::CLEAR }, ColorSwap { from: COMMON[0], to: Color::BLACK }],
+    &[ColorSwap { from: COMMON[1], to: Color::rgba(9, 200, 90, 77) }],
+];
 
 struct NoFiles;
 
@@ -90,13 +100,27 @@ impl Stack {
     fn fill(&mut self, rng: &mut Rng, source: Source, coverages: &[Coverage]) -> Vec<Quad> {
         let (mut textures, mut top) = (Vec::new(), 0_usize);
         loop {
-            let format = pick(rng, &[Format::Rgba, Format::Alpha]);
+            let formats = [Format::Rgba, Format::Alpha, Format::Indexed];
+            let format = pick(rng, &formats[..if source == Source::Sprites { 3 } else { 2 }]);
             let (coverage, size) = (pick(rng, coverages), [rng.u16(1..30), rng.u16(1..30)]);
+            let last = pick(rng, &[0, 20, 255]);
+            if format == Format::Indexed {
+                let palette = top.next_multiple_of(4);
+                let anchor = palette + 4 * (usize::from(last) + 1);
+                top = anchor + 8;
+                let Some(bytes) = self.bytes_mut().get_mut(palette..top) else { return textures };
+                let colors = (0..=last).map(|_| bytemuck::cast(random_texel(rng, coverage)));
+                let ends = [(palette as u32).to_le_bytes(), Palette::header(anchor, top, last).unwrap()];
+                bytes.copy_from_slice(colors.chain(ends).collect::<Vec<_>>().as_flattened());
+            }
             let offset = top.next_multiple_of(format.texel_bytes());
             top = offset + usize::from(size[0] * size[1]) * format.texel_bytes();
             let Some(bytes) = self.bytes_mut().get_mut(offset..top) else { return textures };
             for texel in bytes.chunks_mut(format.texel_bytes()) {
-                let color = random_color(rng, coverage);
+                let color = match format {
+                    Format::Indexed => Color::CLEAR.with_alpha(rng.u8(..=last)),
+                    _ => random_texel(rng, coverage),
+                };
                 texel.copy_from_slice(&bytemuck::bytes_of(&color)[4 - texel.len()..]);
             }
             let style = Style::new(source, format, coverage);
@@ -142,6 +166,10 @@ impl Frame {
             let kind = rng.usize(..textures.len());
             let mut quad = pick(rng, &textures[kind]);
             place(rng, &mut quad);
+            if rng.u8(..3) == 0 {
+                let swap = rng.usize(..kinds);
+                quad.style = quad.style.with_swap(swap + 1, coverages[swap]);
+            }
             let blend = pick(rng, blends);
             let may_soften = translucent || blend == Blend::Add || quad.style.coverage() == Coverage::Opaque;
             let filter = if may_soften && rng.bool() { Filter::Bilinear } else { Filter::Nearest };
@@ -161,6 +189,7 @@ impl Frame {
             background: self.background,
             quads: &self.quads,
             matrices: &self.matrices,
+            swaps: &SWAPS,
             grade: self.grade,
             sprites: self.sprites.texels(),
             text: self.text.texels(),
@@ -218,6 +247,10 @@ fn random_color(rng: &mut Rng, coverage: Coverage) -> Color {
         Coverage::Soft => rng.u8(..),
     };
     Color::rgba(rng.u8(..), rng.u8(..), rng.u8(..), alpha).premultiplied()
+}
+
+fn random_texel(rng: &mut Rng, coverage: Coverage) -> Color {
+    if rng.u8(..4) == 0 { pick(rng, &COMMON) } else { random_color(rng, coverage) }
 }
 
 fn random_matrix(rng: &mut Rng) -> ColorMatrix {

@@ -4,7 +4,7 @@
 use super::SIDE;
 use crate::band::{Band, update};
 use crate::colors::{lane_numbers, lanes};
-use crate::texels::{Rgba, RgbaInOrder, Window};
+use crate::texels::{Indexed, Rgba, RgbaInOrder, Window};
 use fearless_simd::prelude::*;
 
 /// The pixels in a stretch: half a row of a block.
@@ -18,10 +18,13 @@ pub struct Corner {
     pub pixel: u32,
     pub texel: u32,
     pub texture_width: u32,
+    /// Of the whole texture, in bytes.
+    pub offset: u32,
 }
 
-/// Stretches that are yet to be copied, all mirrored or all not.
+/// Stretches that are yet to be copied, all of one format, and all mirrored or all not.
 pub struct Copies {
+    indexed: bool,
     mirrored: bool,
     /// From the lowest bit: 16 for the pixels that show, 5 for the row, 1 for the half, and then the block.
     stretches: [u32; MOST_STRETCHES],
@@ -32,9 +35,9 @@ pub struct Copies {
 
 impl Copies {
     /// An empty queue.
-    pub fn new(mirrored: bool) -> Self {
+    pub fn new(indexed: bool, mirrored: bool) -> Self {
         let blocks = [Corner::default(); MOST_BLOCKS];
-        Self { mirrored, stretches: [0; MOST_STRETCHES], stretch_count: 0, blocks, block_count: 0 }
+        Self { indexed, mirrored, stretches: [0; MOST_STRETCHES], stretch_count: 0, blocks, block_count: 0 }
     }
 
     /// Queues a block, given the pixels that show in each vector of its rows.
@@ -63,18 +66,20 @@ impl Copies {
     pub fn flush<S: Simd>(&mut self, simd: S, band: &mut Band<'_>) {
         simd.vectorize(
             #[inline(always)]
-            || match self.mirrored {
-                true => self.copy::<S, true>(simd, band),
-                false => self.copy::<S, false>(simd, band),
+            || match (self.indexed, self.mirrored) {
+                (false, false) => self.copy::<S, RgbaInOrder<'_>, false>(simd, band),
+                (false, true) => self.copy::<S, Rgba<'_, S>, true>(simd, band),
+                (true, false) => self.copy::<S, Indexed<'_, S>, false>(simd, band),
+                (true, true) => self.copy::<S, Indexed<'_, S>, true>(simd, band),
             },
         );
         (self.stretch_count, self.block_count) = (0, 0);
     }
 
     #[inline(always)]
-    fn copy<S: Simd, const MIRRORED: bool>(&self, simd: S, band: &mut Band<'_>) {
+    fn copy<'a, S: Simd, W: Window<'a, S>, const MIRRORED: bool>(&self, simd: S, band: &mut Band<'a>) {
         let (stride, stack, pixels) = (band.stride(), band.list.sprites.bytes, &mut *band.pixels);
-        let in_order = <RgbaInOrder<'_> as Window<'_, S>>::new(stack, lane_numbers(simd));
+        let in_order = W::new(stack, lane_numbers(simd));
         for &stretch in &self.stretches[..self.stretch_count] {
             let corner = self.blocks[(stretch >> 22) as usize % MOST_BLOCKS];
             let (row, half) = (stretch >> 16 & 31, (stretch >> 21 & 1) * STRETCH);
@@ -85,9 +90,10 @@ impl Copies {
                     // A window cannot start before the stack does.
                     let first = texel.saturating_sub(half + left);
                     let start = first.saturating_sub(lanes::<S>() as u32 - 1);
-                    Rgba::new(stack, -lane_numbers(simd) + (first - start) as i32).read(simd, start)
+                    let window = W::new(stack, -lane_numbers(simd) + (first - start) as i32);
+                    window.for_texture(simd, corner.offset, &[]).read(simd, start)
                 } else {
-                    in_order.read(simd, texel + half + left)
+                    in_order.for_texture(simd, corner.offset, &[]).read(simd, texel + half + left)
                 };
                 let shown = S::mask32s::from_bitmask(simd, (stretch >> left).into());
                 update(

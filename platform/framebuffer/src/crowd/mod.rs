@@ -36,11 +36,10 @@ pub const NONE: Crowds = [const { 0..0 }; 4];
 /// The pixels of `quad`, if it can be part of a crowd.
 #[inline(always)]
 fn pixels_in_crowd(quad: &Quad) -> Option<u64> {
-    const STYLES: [Style; 2] = [
-        Style::new(Source::Sprites, Format::Rgba, Coverage::Cutout),
-        Style::new(Source::Sprites, Format::Rgba, Coverage::Opaque),
-    ];
-    let plain = (quad.style == STYLES[0] || quad.style == STYLES[1])
+    // A style may have either or both of the bits that this one has, and no other.
+    const LOOSEST: Style = Style::new(Source::Sprites, Format::Indexed, Coverage::Cutout);
+    let [style, loosest]: [u16; 2] = bytemuck::must_cast([quad.style, LOOSEST]);
+    let plain = style & !loosest == 0
         && quad.matrix == 0
         && bytemuck::must_cast::<Color, u32>(quad.tint) == u32::MAX
         && quad.step_x[0].unsigned_abs() == Quad::ONE as u32
@@ -78,8 +77,8 @@ pub struct Cover {
     drawn: Box<[u32]>,
     strip_words: usize,
     stencils: Stencils,
-    /// For plain sprites, and for mirrored ones.
-    copies: Box<[Copies; 2]>,
+    /// For RGBA sprites and for indexed ones, each plain and mirrored.
+    copies: Box<[[Copies; 2]; 2]>,
 }
 
 impl Cover {
@@ -90,7 +89,9 @@ impl Cover {
             drawn: vec![0; (usize::from(width) / ROWS + 2) * strip_words].into(),
             strip_words,
             stencils: Stencils::new((usize::from(width) * usize::from(rows)).div_ceil(PIXELS_PER_STENCIL)),
-            copies: Box::new([false, true].map(Copies::new)),
+            copies: Box::new(
+                [false, true].map(|indexed| [false, true].map(|mirrored| Copies::new(indexed, mirrored))),
+            ),
         })
     }
 
@@ -115,7 +116,7 @@ impl Cover {
 
     /// Ends a crowd, and is then ready for another.
     pub fn finish<S: Simd>(&mut self, simd: S, band: &mut Band<'_>) {
-        self.copies.iter_mut().for_each(|copies| copies.flush(simd, band));
+        self.copies.as_flattened_mut().iter_mut().for_each(|copies| copies.flush(simd, band));
         self.drawn.fill(0);
     }
 
@@ -191,11 +192,12 @@ impl Cover {
             (S::u32s::from_slice(simd, far) | (shown >> 1 >> (SIDE - 1 - shift))).store_slice(far);
         }
         let (texture_width, mirrored) = (u32::from(quad.size[0]), quad.step_x[0] < 0);
-        let texel = quad.offset / 4
+        let indexed = quad.style.format() == Format::Indexed;
+        let texel = if indexed { quad.offset } else { quad.offset / 4 }
             + row * texture_width
             + if mirrored { texture_width - 1 - column } else { column };
-        let corner = Corner { pixel: top * band.stride() + left, texel, texture_width };
-        self.copies[usize::from(mirrored)].push(simd, band, corner, shown);
+        let corner = Corner { pixel: top * band.stride() + left, texel, texture_width, offset: quad.offset };
+        self.copies[usize::from(indexed)][usize::from(mirrored)].push(simd, band, corner, shown);
     }
 }
 

@@ -2,9 +2,9 @@
 
 use super::{ROWS, SIDE};
 use crate::colors::{lane_numbers, lanes};
-use crate::texels::{RgbaInOrder, Window};
+use crate::texels::{Indexed, RgbaInOrder, Window};
 use alloc::{boxed::Box, vec};
-use brimful_engine::platform::{DrawList, Quad};
+use brimful_engine::platform::{DrawList, Format, Quad};
 use fearless_simd::prelude::*;
 
 /// Says which block of which texture a stencil is for. No block's key is zero, as no texture is empty.
@@ -47,6 +47,10 @@ impl Stencils {
         if self.keys[slot][0] != key[0] || self.keys[slot][1] != key[1] {
             core::hint::cold_path();
             self.keys[slot] = key;
+            let cut = match quad.style.format() {
+                Format::Indexed => cut::<S, Indexed<'_, S>>,
+                _ => cut::<S, RgbaInOrder<'_>>,
+            };
             cut(simd, list, quad, corner, &mut self.words[slot * ROWS..][..ROWS]);
         }
         let first = slot * ROWS + (row % SIDE) as usize;
@@ -55,14 +59,21 @@ impl Stencils {
 }
 
 #[inline(never)]
-fn cut<S: Simd>(simd: S, list: &DrawList<'_>, quad: &Quad, [column, top]: [u32; 2], stencil: &mut [u32]) {
+fn cut<'a, S: Simd, W: Window<'a, S>>(
+    simd: S,
+    list: &DrawList<'a>,
+    quad: &Quad,
+    [column, top]: [u32; 2],
+    stencil: &mut [u32],
+) {
     simd.vectorize(
         #[inline(always)]
         || {
-            let window = <RgbaInOrder<'_> as Window<'_, S>>::new(list.sprites.bytes, lane_numbers(simd));
+            let window = W::new(list.sprites.bytes, lane_numbers(simd)).for_texture(simd, quad.offset, &[]);
             let [texture_width, texture_height] = quad.size.map(u32::from);
             let (width, mirrored) = (SIDE.min(texture_width - column), quad.step_x[0] < 0);
-            let left = quad.offset / 4 + if mirrored { texture_width - column - width } else { column };
+            let left =
+                quad.offset / W::TEXEL_BYTES + if mirrored { texture_width - column - width } else { column };
             for (word, row) in stencil.iter_mut().zip(top..texture_height) {
                 let mut bits = 0;
                 for at in (0..width).step_by(lanes::<S>()) {

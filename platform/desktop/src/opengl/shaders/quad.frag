@@ -3,8 +3,10 @@
 
 uniform usampler2D sprites;
 uniform usampler2D text;
+uniform usampler2D swaps;
 uniform uint sprites_shift;
 uniform uint text_shift;
+uniform uint swaps_shift;
 
 flat in ivec4 corner_and_origin;
 flat in ivec4 steps;
@@ -14,25 +16,31 @@ flat in ivec4 red_row;
 flat in ivec4 green_row;
 flat in ivec4 blue_row;
 flat in int has_matrix;
+flat in uvec3 palette_and_swap;
 
 out vec4 result;
-
-// Where each two-bit field of a style is, and the values that are not the first.
-const uint SOURCE = 0u, FORMAT = 2u, BLEND = 6u, FILTER = 8u;
-const uint SOURCE_TEXT = 1u, SOURCE_SOLID = 2u, FORMAT_ALPHA = 1u;
-const uint BLEND_ADD = 1u, BLEND_MULTIPLY = 2u, FILTER_BILINEAR = 1u;
 
 uint style(uint field) {
     return (size_offset_style.w >> field) & 3u;
 }
 
+// A texel after the quad's swap, in which the first match wins.
+ivec4 swapped(uvec4 color) {
+    for (uint at = palette_and_swap.y; at < palette_and_swap.z; at += 2u) {
+        if (texelFetch(swaps, folded(at, swaps_shift), 0) == color) {
+            return ivec4(texelFetch(swaps, folded(at + 1u, swaps_shift), 0));
+        }
+    }
+    return ivec4(color);
+}
+
 // The texel in a column and row, both clamped to the texture.
-ivec4 texel(ivec2 place) {
+uvec4 texel(ivec2 place) {
     uvec2 size = size_offset_style.xy;
     uvec2 clamped = uvec2(clamp(place, ivec2(0), ivec2(size) - 1));
     uint index = clamped.y * size.x + clamped.x;
-    bool is_alpha = style(FORMAT) == FORMAT_ALPHA;
-    uint address = size_offset_style.z + (is_alpha ? index : index << 2u);
+    bool is_byte = style(FORMAT) != 0u;
+    uint address = size_offset_style.z + (is_byte ? index : index << 2u);
     uvec4 bytes;
     if (style(SOURCE) == SOURCE_TEXT) {
         bytes = texelFetch(text, folded(address >> 2u, text_shift), 0);
@@ -40,7 +48,11 @@ ivec4 texel(ivec2 place) {
         bytes = texelFetch(sprites, folded(address >> 2u, sprites_shift), 0);
     }
     uvec2 pair = (address & 2u) == 0u ? bytes.xy : bytes.zw;
-    return ivec4(is_alpha ? uvec4((address & 1u) == 0u ? pair.x : pair.y) : bytes);
+    uint level = (address & 1u) == 0u ? pair.x : pair.y;
+    if (style(FORMAT) == FORMAT_INDEXED) {
+        return texelFetch(sprites, folded(palette_and_swap.x + level, sprites_shift), 0);
+    }
+    return is_byte ? uvec4(level) : bytes;
 }
 
 // Software drivers run both sides of a branch, but do leave a loop early. So both filters share one loop over
@@ -55,7 +67,8 @@ ivec4 sampled(ivec2 uv) {
     int tap = 0;
     do {
         ivec2 corner = ivec2(tap & 1, tap >> 1);
-        ivec4 share = texel((start >> 16) + corner) * (corner.x == 0 ? 256 - weight.x : weight.x);
+        uvec4 stored = style(SOURCE) == SOURCE_SOLID ? uvec4(255u) : texel((start >> 16) + corner);
+        ivec4 share = swapped(stored) * (corner.x == 0 ? 256 - weight.x : weight.x);
         if (corner.y == 0) {
             upper += share;
         } else {
@@ -78,7 +91,7 @@ void main() {
     // Outside the texture this stays clear, which leaves the screen as it is under every blend.
     ivec4 color = ivec4(0);
     if (all(lessThan(uvec2(uv >> 16), size_offset_style.xy))) {
-        color = style(SOURCE) == SOURCE_SOLID ? ivec4(255) : sampled(uv);
+        color = sampled(uv);
         if (has_matrix != 0) {
             color = through_matrix(color, red_row, green_row, blue_row);
         }

@@ -175,9 +175,15 @@ fn any_number_in_any_field_of_any_component() {
         .for_each(|entity| list_fields(&entity["components"], "/components", &mut fields));
     let mut played = 0;
     for field in fields {
-        for number in
-            [json!(3e38), json!(-3e38), json!(u32::MAX), json!("Infinity"), json!("-Infinity"), json!("NaN")]
-        {
+        for number in [
+            json!(3e38),
+            json!(-3e38),
+            json!(1e-6),
+            json!(u32::MAX),
+            json!("Infinity"),
+            json!("-Infinity"),
+            json!("NaN"),
+        ] {
             let mut changed = sound.clone();
             let entities = changed["entities"].as_array_mut().unwrap().iter_mut();
             entities.filter_map(|entity| entity.pointer_mut(&field)).for_each(|value| flood(value, &number));

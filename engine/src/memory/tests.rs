@@ -6,8 +6,8 @@ use super::{Arena, Columns, Record, Region, Table};
 use bytemuck::{Pod, Zeroable};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
+use std::vec;
 use std::vec::Vec;
-use std::{format, vec};
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(transparent)]

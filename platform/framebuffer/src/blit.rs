@@ -76,13 +76,14 @@ fn run<'a, S: Simd, W: Window<'a, S>, P: Paint<S>>(simd: S, band: &mut Band<'a>,
                 let texture_width = quad.size[0].into();
                 let texel = quad.offset / W::TEXEL_BYTES + row as u32 * texture_width + column as u32;
                 let rows = Rows { at, stride, texel, texture_width };
-                rows.draw(
-                    simd,
-                    band.pixels,
-                    [piece.width, piece.height],
-                    &window.for_texture(simd, quad.offset, swap),
-                    &P::new(simd, quad, matrices),
-                );
+                let (size, paint) = ([piece.width, piece.height], P::new(simd, quad, matrices));
+                let window = window.for_texture(simd, quad.offset, swap);
+                // The same call twice, so that one copy is compiled without the lookups for many colours.
+                if window.has_few_colors() {
+                    rows.draw(simd, band.pixels, size, &window, &paint);
+                    continue;
+                }
+                rows.draw(simd, band.pixels, size, &window, &paint);
             }
             quads.len()
         },

@@ -6,7 +6,7 @@ use crate::instructions::{Table, shuffle};
 use brimful_engine::platform::{Color, ColorSwap, Palette};
 use fearless_simd::prelude::*;
 
-const FEW: u32 = Palette::FEW_COLORS as u32;
+const FEW: usize = Palette::FEW_COLORS;
 
 /// `colors`, after `swap`.
 #[inline(always)]
@@ -22,11 +22,11 @@ pub fn swapped<S: Simd>(simd: S, colors: S::u32s, swap: &[ColorSwap]) -> S::u32s
 /// One texture's palette, with a swap.
 #[derive(Clone, Copy)]
 pub struct Lookup<'a, S: Simd> {
-    /// The first colours, already swapped.
+    /// The first colours, already swapped if they are all that there are.
     first: Table<S>,
     /// From the first colour to the end of the stack.
     colors: &'a [Color],
-    last: u32,
+    last: usize,
     swap: &'a [ColorSwap],
 }
 
@@ -44,42 +44,44 @@ impl<'a, S: Simd> Lookup<'a, S> {
         let colors = &as_colors(stack)[offset as usize / 4..];
         let mut lookup = Self { colors, last: last.into(), swap, ..Self::empty(simd) };
         if const { lanes::<S>() > MIN_LANES } {
-            lookup.first = lookup.table(simd, 0, if lookup.last < FEW { swap } else { &[] });
+            let swap = if lookup.is_few() { swap } else { &[] };
+            for number in 0..FEW / lanes::<S>() {
+                // The stack's slack allows for a vector that starts within the palette, and no more.
+                let at = lookup.last.min(number * lanes::<S>());
+                lookup.first[number] = swapped(simd, load(simd, colors, at as u32), swap);
+            }
         }
         lookup
     }
 
-    /// The colours from `start`. Those past the last mean nothing.
+    /// Whether all its colours fit in registers.
     #[inline(always)]
-    fn table(&self, simd: S, start: u32, swap: &[ColorSwap]) -> Table<S> {
-        let mut table = self.first;
-        for (number, vector) in table.iter_mut().enumerate().take(FEW as usize / lanes::<S>()) {
-            // The stack's slack allows for a vector that starts within the palette, and no more.
-            let at = self.last.min(start + (number * lanes::<S>()) as u32);
-            *vector = swapped(simd, load(simd, self.colors, at), swap);
-        }
-        table
+    pub fn is_few(&self) -> bool {
+        self.last < FEW
     }
 
     /// The colour of each index. A lane whose index is past the last gets any colour.
     #[inline(always)]
     pub fn colors(&self, simd: S, indices: S::u32s) -> S::u32s {
         if let Some(mut colors) = shuffle::<S>(&self.first, indices) {
-            if self.last < FEW {
+            if self.is_few() {
                 return colors;
             }
             // With narrower vectors, so many shuffles are slower than loads.
-            if const { lanes::<S>() == MAX_LANES } {
-                let mut start = FEW;
-                while start <= self.last {
-                    let later = shuffle::<S>(&self.table(simd, start, &[]), indices).unwrap_or(colors);
-                    colors = indices.simd_lt(start).select(colors, later);
-                    start += FEW;
+            if const { lanes::<S>() == MAX_LANES }
+                && let Some(tables) = self.colors.as_chunks::<FEW>().0.get(1..=self.last / FEW)
+            {
+                let mut rest = indices.bitcast::<S::i32s>();
+                for table in tables {
+                    let (low, high) = (load(simd, table, 0), load(simd, table, MAX_LANES as u32));
+                    let later = shuffle::<S>(&[low, high, low, high], indices).unwrap_or(colors);
+                    rest -= FEW as i32;
+                    colors = rest.simd_lt(0).select(colors, later);
                 }
                 return swapped(simd, colors, self.swap);
             }
         }
-        let (palette, mut colors) = (&self.colors[..=self.last as usize], indices.min(self.last));
+        let (palette, mut colors) = (&self.colors[..=self.last], indices.min(self.last as u32));
         for lane in colors.as_mut_slice() {
             *lane = bytemuck::must_cast(palette[*lane as usize]);
         }

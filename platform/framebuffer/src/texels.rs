@@ -66,6 +66,12 @@ pub trait Window<'a, S: Simd>: Copy {
         self
     }
 
+    /// Whether it has a palette that fits in registers.
+    #[inline(always)]
+    fn has_few_colors(&self) -> bool {
+        false
+    }
+
     /// Reads the window that starts `at` texels into the stack.
     fn read(&self, simd: S, at: u32) -> Colors<S>;
 
@@ -217,6 +223,11 @@ impl<'a, S: Simd> Window<'a, S> for Indexed<'a, S> {
     #[inline(always)]
     fn for_texture(self, simd: S, offset: u32, swap: &'a [ColorSwap]) -> Self {
         Self { lookup: Lookup::new(simd, self.indices.stack, offset, swap), ..self }
+    }
+
+    #[inline(always)]
+    fn has_few_colors(&self) -> bool {
+        lanes::<S>() > MIN_LANES && self.lookup.is_few()
     }
 
     #[inline(always)]

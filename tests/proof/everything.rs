@@ -34,7 +34,10 @@ pub fn everything() -> Fixture {
     for (name, blue) in
         ["sprites/dot", "sprites/hero", "sprites/packed", "maps/tiles", "fonts/page"].iter().zip(1..)
     {
-        let color_at = |x, y| Color::rgba(8 * x as u8, 8 * y as u8, 50 * blue, 255);
+        // Every other picture has few enough colours to be indexed. The skips keep its frames distinct.
+        let step = if blue % 2 == 0 { 128 } else { 8 };
+        let color_at =
+            |x, y| Color::rgba((step * (x + x / 5)) as u8, (step * (y + y / 5)) as u8, 50 * blue, 255);
         game = game.painted(&format!("{name}.png"), [32, 32], color_at);
     }
     game.file("fonts/blocks.ttf", maker::blocks().truetype())

@@ -160,3 +160,23 @@ fn the_picture_has_the_map_and_the_timeline_and_keeps_text_as_text() {
         "{words:?}"
     );
 }
+
+#[test]
+fn a_peak_belongs_to_the_scene_that_was_left_and_not_the_one_entered() {
+    let menu = json!({"name": "menu", "components": {"menu": {"cancel": {"replace": "after"}}, "sprite": {"image": "big"}}});
+    let actions = ["up", "down", "left", "right", "choose", "click", "cancel"]
+        .map(|name| (format!("menu_{name}"), json!([])));
+    let folder = (Fixture::new(4, 4)
+        .entities(json!([menu]))
+        .picture("sprites/big.png", &["RGB"])
+        .file("scenes/after.json", "{}"))
+    .config("input", json!({"actions": Value::from_iter(actions)}))
+    .file("replays/leave.replay", "brimful replay 1\n3 +menu_cancel\n9 end\n")
+    .folder();
+    let survey = survey(&folder, 0);
+    let after = &survey["scenes"]["after"];
+    assert_eq!(
+        [&after["played"], &after["regions"]["sprites"]["peak"], &survey["regions"]["sprites"]["scene"]],
+        [&json!(true), &json!(0), &json!("main")]
+    );
+}

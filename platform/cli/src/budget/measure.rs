@@ -76,8 +76,8 @@ impl Survey {
         content.with_enough_memory(|engine, files| {
             plan.visit_scenes(engine, |id, engine| {
                 self.spawnable.extend(engine.spawnable());
-                self.record(engine, id);
                 let alone = peaks(engine);
+                self.scenes.entry(id.into()).or_default().note(engine, &alone);
                 let overlays = ids.iter().filter(|&other| other != id && self.scenes[other].is_overlay);
                 let (mut stacked, overlays) = (alone.clone(), Vec::from_iter(overlays.take(MAX_SCENES - 1)));
                 for overlay in overlays {
@@ -113,7 +113,7 @@ impl Survey {
         let (mut samples, storage_uses) = (Vec::new(), engine.storage_uses());
         loop {
             engine.draw(1.0, |_| {});
-            samples.push(self.record_play(engine));
+            samples.push(self.record_play(engine, samples.last()));
             if samples.len() as u64 > script.ticks.unwrap_or(0)
                 || engine.ledger().any(|usage| usage.shortfall().is_some())
                 || engine.tick(script.next_frame(&mut controls, engine.config()), &mut target)
@@ -127,37 +127,50 @@ impl Survey {
         Ok(samples)
     }
 
-    fn record_play(&mut self, engine: &mut Engine) -> Sample {
+    /// `before` is the last tick's sample.
+    fn record_play(&mut self, engine: &mut Engine, before: Option<&Sample>) -> Sample {
         let (id, mut sample) = (engine.scene_id(), [0; _]);
         sample.iter_mut().zip(engine.regions()).for_each(|(bytes, usage)| *bytes = usage.peak as u32);
-        let place = self.scenes.keys().position(|other| other == id).unwrap_or(0);
+        let (place, mut peaks) =
+            (self.scenes.keys().position(|other| other == id).unwrap_or(0), peaks(engine));
+        if let Some(left) = before
+            .filter(|before| before.0 != place)
+            .and_then(|before| self.scenes.values_mut().nth(before.0))
+        {
+            // The tick began in another scene. What is no longer in use was that one's, but for the load itself.
+            let released = engine
+                .ledger()
+                .chain(engine.regions())
+                .filter(|usage| usage.limit != SCRATCH && usage.used < usage.peak);
+            for usage in released {
+                raise(&mut left.peaks, &[(usage.limit, usage.peak)].into());
+                peaks.insert(usage.limit, usage.used);
+            }
+        }
         if let Some(scene) = self.scenes.get_mut(id) {
             scene.played = true;
-            scene.note_peaks(engine);
+            scene.note(engine, &peaks);
         }
         engine.reset_peaks();
         (place, sample)
     }
-
-    fn record(&mut self, engine: &Engine, id: &str) {
-        let (scene, assets) = (self.scenes.entry(id.into()).or_default(), engine.assets());
-        scene.note_peaks(engine);
-        scene.savings = assets.savings();
-        for region in [Region::Scene, Region::Sprites, Region::Sound] {
-            let held = assets.owners().map(|owner| {
-                (assets.text(owner.asset).unwrap_or_default().to_owned(), owner.bytes_in(region))
-            });
-            scene.owners.insert(region, largest_first(held));
-        }
-    }
 }
 
 impl Scene {
-    fn note_peaks(&mut self, engine: &Engine) {
-        let peaks = peaks(engine);
-        raise(&mut self.peaks, &peaks);
+    fn note(&mut self, engine: &Engine, peaks: &Amounts) {
+        let assets = engine.assets();
+        for region in [Region::Scene, Region::Sprites, Region::Sound] {
+            if peaks.get(&Limit::Region(region)) > self.peaks.get(&Limit::Region(region)) {
+                let held = assets.owners().map(|owner| {
+                    (assets.text(owner.asset).unwrap_or_default().to_owned(), owner.bytes_in(region))
+                });
+                self.owners.insert(region, largest_first(held));
+                self.savings = if region == Region::Sprites { assets.savings() } else { self.savings };
+            }
+        }
+        raise(&mut self.peaks, peaks);
         if engine.scene_count() == 1 {
-            raise(&mut self.alone, &peaks);
+            raise(&mut self.alone, peaks);
         }
         self.is_overlay |= engine.scene_count() > 1 || engine.shows_below();
     }

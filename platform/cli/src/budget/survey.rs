@@ -15,7 +15,7 @@ pub type Owners = Vec<(String, usize)>;
 pub struct Scene {
     /// As loaded and as played.
     pub peaks: Amounts,
-    /// As loaded.
+    /// At each region's peak.
     pub owners: BTreeMap<Region, Owners>,
     pub savings: Savings,
     pub played: bool,

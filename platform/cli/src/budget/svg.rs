@@ -74,9 +74,9 @@ pub fn draw(title: &str, survey: &Survey) -> String {
         let ticks = run.samples.len();
         drawing.heading(format_args!("Use during {} ({} s)", run.name, ticks / TICKS_PER_SECOND as usize));
         let (mut x, names) = (LEFT, Vec::from_iter(survey.scenes.keys()));
-        for visit in run.samples.chunk_by(|a, b| a.0 == b.0) {
+        for (visit, hue) in run.samples.chunk_by(|a, b| a.0 == b.0).zip(HUES.iter().cycle()) {
             let (scene, width) = (visit[0].0, PLOT * visit.len() as f64 / ticks as f64);
-            drawing.named_rect(x, width, HUES[scene % HUES.len()], names[scene], names[scene]);
+            drawing.named_rect(x, width, hue, names[scene], names[scene]);
             x += width;
         }
         drawing.text(12.0, 15.0, "", "top scene");

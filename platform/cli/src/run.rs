@@ -12,6 +12,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 #[derive(Clone, Copy)]
 pub enum Pace {
     /// As the platform's clock says.
+    #[cfg_attr(not(feature = "desktop"), allow(dead_code, reason = "only a window has a real clock"))]
     RealTime,
     /// So many ticks a frame, as fast as it goes.
     Every(u32),

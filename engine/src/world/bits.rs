@@ -5,6 +5,7 @@
 use crate::memory::{OutOfMemory, filled};
 use alloc::boxed::Box;
 use core::cell::Cell;
+use core::cmp::Ordering;
 
 #[derive(Default)]
 pub(super) struct Bits(pub Box<[Cell<u64>]>);
@@ -58,8 +59,9 @@ pub(super) struct Slots {
     pub taken: Bits,
     /// One bit for each word of `taken` that is full.
     pub full: Bits,
-    /// No word of `full` before this one has room.
-    pub first_open: Cell<usize>,
+    /// Every free slot is the first of these, or at or after the second. So a slot that has just been released
+    /// is found again with no search, and then so is the end of the crowd.
+    lowest: Cell<[usize; 2]>,
     /// No word of `taken` from this one on has ever been used.
     pub reach: Cell<usize>,
 }
@@ -69,7 +71,7 @@ impl Slots {
         Ok(Self {
             taken: Bits::new(slots)?,
             full: Bits::new(slots.div_ceil(64))?,
-            first_open: Cell::new(0),
+            lowest: Cell::new([0, 1]),
             reach: Cell::new(0),
         })
     }
@@ -77,15 +79,29 @@ impl Slots {
     /// The caller has checked that one is free.
     #[inline]
     pub fn take(&self) -> usize {
-        let mut group = self.first_open.get();
+        let [mut slot, mut next] = self.lowest.get();
+        if self.taken.contains(slot) {
+            slot = self.search(next);
+            next = slot + 1;
+        }
+        self.lowest.set([next, next + 1]);
+        self.occupy(slot);
+        slot
+    }
+
+    /// The lowest free slot, given that none is before `least`.
+    fn search(&self, least: usize) -> usize {
+        let mut group = least / 4096;
         while self.full.0[group].get() == u64::MAX {
             group += 1;
         }
-        self.first_open.set(group);
         let word = group * 64 + self.full.0[group].get().trailing_ones() as usize;
-        let slot = word * 64 + self.taken.0[word].get().trailing_ones() as usize;
-        self.occupy(slot);
-        slot
+        word * 64 + self.taken.0[word].get().trailing_ones() as usize
+    }
+
+    /// Must follow any change to the sets from outside.
+    pub fn forget_lowest(&self) {
+        self.lowest.set([0, 1]);
     }
 
     /// Takes a slot that is free.
@@ -103,7 +119,11 @@ impl Slots {
     pub fn release(&self, slot: usize) {
         self.taken.remove(slot);
         self.full.remove(slot / 64);
-        self.first_open.update(|group| group.min(slot / 4096));
+        self.lowest.update(|[first, second]| match slot.cmp(&first) {
+            Ordering::Less => [slot, first],
+            Ordering::Equal => [first, second],
+            Ordering::Greater => [first, second.min(slot)],
+        });
     }
 
     /// How many words of a slot set can hold anything.

@@ -217,7 +217,7 @@ impl Mover {
         self.cells(&slots.full.0, words.scaled(|words| words.div_ceil(64)));
         if self.way == Way::In {
             slots.reach.set(words.now);
-            slots.first_open.set(0);
+            slots.forget_lowest();
         }
         words
     }

@@ -96,17 +96,20 @@ pub struct Column<'a> {
 }
 
 impl Column<'_> {
+    /// Whether each value is at its entity's slot.
+    #[inline]
+    pub(super) fn is_full_sized(self) -> bool {
+        self.place_of.is_empty()
+    }
+
     /// # Safety
     /// `slot` holds a place in the pool, whose values are `size` bytes.
     #[inline]
     unsafe fn place(self, slot: usize, size: usize) -> NonNull<u8> {
         // SAFETY: a table has an entry for every slot, and places lie inside the block.
         unsafe {
-            let place = if self.place_of.is_empty() {
-                slot
-            } else {
-                self.place_of.get_unchecked(slot).get() as usize
-            };
+            let place =
+                if self.is_full_sized() { slot } else { self.place_of.get_unchecked(slot).get() as usize };
             self.values.add(place * size)
         }
     }

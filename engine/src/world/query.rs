@@ -6,17 +6,23 @@ use super::pool::{Column, Pool};
 use super::{Component, Entity, World};
 use core::cell::Cell;
 use core::marker::PhantomData;
+use core::ptr::NonNull;
 
 /// `&T`, `&mut T`, [`Entity`], `Option<Q>`, [`With<T>`], [`Without<T>`], or a tuple of up to eight of these.
 ///
 /// # Safety
-/// `pools` names every pool that `item` reads or writes, and `matches` passes only slots that it can fetch.
+/// `pools` names every pool that `item` reads or writes, `matches` passes only slots that it can fetch, and
+/// `has_long_runs` is true only if a run may go past its first slot.
 pub unsafe trait Query {
     /// What the query gives for each entity.
     type Item<'q>;
 
     #[doc(hidden)]
     type Fetch<'w>: Copy;
+
+    /// What it takes to go through neighbouring slots.
+    #[doc(hidden)]
+    type Run<'w>: Copy;
 
     #[doc(hidden)]
     fn fetch(world: &World) -> Self::Fetch<'_>;
@@ -29,10 +35,32 @@ pub unsafe trait Query {
     #[doc(hidden)]
     fn matches(fetch: Self::Fetch<'_>, word: usize) -> u64;
 
-    /// # Safety
-    /// The slot matches, its pools are on loan for `'q`, and no other item of this slot is alive.
+    /// Whether neighbouring slots have neighbouring values. If not, a run can only be of one slot.
     #[doc(hidden)]
-    unsafe fn item<'q>(fetch: Self::Fetch<'_>, slot: usize) -> Self::Item<'q>;
+    #[inline]
+    fn has_long_runs(_: Self::Fetch<'_>) -> bool {
+        true
+    }
+
+    /// # Safety
+    /// The slot matches.
+    #[doc(hidden)]
+    unsafe fn run(fetch: Self::Fetch<'_>, slot: usize) -> Self::Run<'_>;
+
+    /// The item so many slots into a run.
+    ///
+    /// # Safety
+    /// That slot matches and can be in the run, its pools are on loan for `'q`, and no other item of it is alive.
+    #[doc(hidden)]
+    unsafe fn item<'q>(run: Self::Run<'_>, along: usize) -> Self::Item<'q>;
+}
+
+/// # Safety
+/// The query's pools are on loan for `'q`, and no other item of this slot is alive.
+#[inline]
+pub(super) unsafe fn item_if_matching<'q, Q: Query>(fetch: Q::Fetch<'_>, slot: usize) -> Option<Q::Item<'q>> {
+    // SAFETY: the slot matches, and the caller vouches for the rest.
+    (Q::matches(fetch, slot / 64) >> (slot % 64) & 1 == 1).then(|| unsafe { Q::item(Q::run(fetch, slot), 0) })
 }
 
 /// A query that changes nothing.
@@ -44,6 +72,7 @@ macro_rules! references {
         unsafe impl<T: Component> Query for &$($mut)? T {
             type Item<'q> = &'q $($mut)? T;
             type Fetch<'w> = (&'w Pool, Column<'w>);
+            type Run<'w> = NonNull<T>;
 
             #[inline]
             #[track_caller]
@@ -63,9 +92,20 @@ macro_rules! references {
             }
 
             #[inline]
-            unsafe fn item<'q>((_, column): Self::Fetch<'_>, slot: usize) -> Self::Item<'q> {
-                // SAFETY: the pool is of `T`, and the caller vouches for the slot and the loan.
-                unsafe { column.value(slot).$as_reference() }
+            fn has_long_runs((_, column): Self::Fetch<'_>) -> bool {
+                column.is_full_sized()
+            }
+
+            #[inline]
+            unsafe fn run((_, column): Self::Fetch<'_>, slot: usize) -> Self::Run<'_> {
+                // SAFETY: the pool is of `T`, and the caller vouches for the slot.
+                unsafe { column.value(slot) }
+            }
+
+            #[inline]
+            unsafe fn item<'q>(first: Self::Run<'_>, along: usize) -> Self::Item<'q> {
+                // SAFETY: a run's values are neighbours, and the caller vouches for the slot and the loan.
+                unsafe { first.add(along).$as_reference() }
             }
         }
     )*};
@@ -82,6 +122,7 @@ impl<T: Component> ReadOnly for &T {}
 unsafe impl Query for Entity {
     type Item<'q> = Entity;
     type Fetch<'w> = &'w [Cell<u32>];
+    type Run<'w> = (Self::Fetch<'w>, usize);
 
     #[inline]
     fn fetch(world: &World) -> Self::Fetch<'_> {
@@ -96,8 +137,13 @@ unsafe impl Query for Entity {
     }
 
     #[inline]
-    unsafe fn item<'q>(creations: Self::Fetch<'_>, slot: usize) -> Self::Item<'q> {
-        Entity { slot: slot as u32, creation: creations[slot].get() }
+    unsafe fn run(creations: Self::Fetch<'_>, slot: usize) -> Self::Run<'_> {
+        (creations, slot)
+    }
+
+    #[inline]
+    unsafe fn item<'q>((creations, first): Self::Run<'_>, along: usize) -> Self::Item<'q> {
+        Entity { slot: (first + along) as u32, creation: creations[first + along].get() }
     }
 }
 
@@ -107,6 +153,7 @@ impl ReadOnly for Entity {}
 unsafe impl<Q: Query> Query for Option<Q> {
     type Item<'q> = Option<Q::Item<'q>>;
     type Fetch<'w> = Q::Fetch<'w>;
+    type Run<'w> = (Q::Fetch<'w>, usize);
 
     #[inline]
     fn fetch(world: &World) -> Self::Fetch<'_> {
@@ -124,9 +171,14 @@ unsafe impl<Q: Query> Query for Option<Q> {
     }
 
     #[inline]
-    unsafe fn item<'q>(fetch: Self::Fetch<'_>, slot: usize) -> Self::Item<'q> {
-        // SAFETY: the inner query matches, and the caller vouches for the rest.
-        (Q::matches(fetch, slot / 64) >> (slot % 64) & 1 == 1).then(|| unsafe { Q::item(fetch, slot) })
+    unsafe fn run(fetch: Self::Fetch<'_>, slot: usize) -> Self::Run<'_> {
+        (fetch, slot)
+    }
+
+    #[inline]
+    unsafe fn item<'q>((fetch, first): Self::Run<'_>, along: usize) -> Self::Item<'q> {
+        // SAFETY: passed on from the caller.
+        unsafe { item_if_matching::<Q>(fetch, first + along) }
     }
 }
 
@@ -141,6 +193,7 @@ macro_rules! filters {
         unsafe impl<T: Component> Query for $filter<T> {
             type Item<'q> = ();
             type Fetch<'w> = &'w Pool;
+            type Run<'w> = ();
 
             #[inline]
             fn fetch(world: &World) -> &Pool {
@@ -155,7 +208,10 @@ macro_rules! filters {
             }
 
             #[inline]
-            unsafe fn item<'q>(_: Self::Fetch<'_>, _: usize) -> Self::Item<'q> {}
+            unsafe fn run(_: Self::Fetch<'_>, _: usize) -> Self::Run<'_> {}
+
+            #[inline]
+            unsafe fn item<'q>((): Self::Run<'_>, _: usize) -> Self::Item<'q> {}
         }
 
         impl<T: Component> ReadOnly for $filter<T> {}
@@ -175,6 +231,7 @@ macro_rules! tuples {
         unsafe impl<$($query: Query),*> Query for ($($query,)*) {
             type Item<'q> = ($($query::Item<'q>,)*);
             type Fetch<'w> = ($($query::Fetch<'w>,)*);
+            type Run<'w> = ($($query::Run<'w>,)*);
 
             #[inline]
             #[track_caller]
@@ -193,9 +250,20 @@ macro_rules! tuples {
             }
 
             #[inline]
-            unsafe fn item<'q>(fetch: Self::Fetch<'_>, slot: usize) -> Self::Item<'q> {
+            fn has_long_runs(fetch: Self::Fetch<'_>) -> bool {
+                $($query::has_long_runs(fetch.$index))&&*
+            }
+
+            #[inline]
+            unsafe fn run(fetch: Self::Fetch<'_>, slot: usize) -> Self::Run<'_> {
                 // SAFETY: passed on from the caller.
-                unsafe { ($($query::item(fetch.$index, slot),)*) }
+                unsafe { ($($query::run(fetch.$index, slot),)*) }
+            }
+
+            #[inline]
+            unsafe fn item<'q>(run: Self::Run<'_>, along: usize) -> Self::Item<'q> {
+                // SAFETY: passed on from the caller.
+                unsafe { ($($query::item(run.$index, along),)*) }
             }
         }
 

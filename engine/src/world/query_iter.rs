@@ -3,9 +3,11 @@
 #![allow(unsafe_code)]
 
 use super::borrow::WorldLoan;
+use super::query::item_if_matching;
 use super::{Entity, Query, World};
 use core::cell::Cell;
 use core::marker::PhantomData;
+use core::mem::MaybeUninit;
 
 impl World {
     /// Borrows the components of `Q`. Entities can be spawned and despawned while it runs.
@@ -21,12 +23,12 @@ impl World {
     }
 
     /// The fastest way to run a query, for a loop that needs nothing else of the world.
-    #[inline]
+    #[inline(always)]
     #[track_caller]
     pub fn query_mut<Q: Query>(&mut self) -> impl Iterator<Item = Q::Item<'_>> {
         // Refuses a query that names one type twice.
         let fetch = self.query::<Q>().fetch;
-        Runs::<Q> { matches: Matches::new(self, fetch), next: 0, end: 0 }
+        Runs::<Q> { matches: Matches::new(self, fetch), run: MaybeUninit::uninit(), along: 0, length: 0 }
     }
 }
 
@@ -47,9 +49,8 @@ impl<'w, Q: Query> QueryBorrow<'w, Q> {
     #[inline]
     pub fn get(&mut self, entity: Entity) -> Option<Q::Item<'_>> {
         let slot = self.world.0.slot_of(entity)?;
-        // SAFETY: the slot matches, the pools are on loan, and the item borrows `self` exclusively.
-        (Q::matches(self.fetch, slot / 64) >> (slot % 64) & 1 == 1)
-            .then(|| unsafe { Q::item(self.fetch, slot) })
+        // SAFETY: the pools are on loan, and the item borrows `self` exclusively.
+        unsafe { item_if_matching::<Q>(self.fetch, slot) }
     }
 }
 
@@ -120,54 +121,72 @@ impl<'q, Q: Query> Iterator for QueryIter<'q, '_, Q> {
     fn next(&mut self) -> Option<Self::Item> {
         let found = self.matches.upcoming()?;
         self.matches.ahead = found & (found - 1);
+        let slot = self.matches.word * 64 + found.trailing_zeros() as usize;
         // SAFETY: the slot matches and is passed only once, and the borrow holds the loans for `'q`.
-        Some(unsafe { Q::item(self.matches.fetch, self.matches.word * 64 + found.trailing_zeros() as usize) })
+        Some(unsafe { Q::item(Q::run(self.matches.fetch, slot), 0) })
     }
 }
 
 /// With the world to itself, a query goes through runs of neighbouring slots, which the compiler vectorises.
 struct Runs<'w, Q: Query> {
     matches: Matches<'w, Q>,
-    next: usize,
-    end: usize,
+    /// Set unless `length` is 0.
+    run: MaybeUninit<Q::Run<'w>>,
+    /// How many slots of the run have been passed.
+    along: usize,
+    length: usize,
 }
 
-impl<Q: Query> Runs<'_, Q> {
-    #[inline]
+impl<'w, Q: Query> Runs<'w, Q> {
+    #[inline(always)]
     fn next_run(&mut self) -> Option<()> {
         let matches = &mut self.matches;
         let found = matches.upcoming()?;
-        let first = found.trailing_zeros();
-        let mut past = first + (found >> first).trailing_ones();
-        self.next = matches.word * 64 + first as usize;
-        while past == 64 && matches.in_word(matches.word + 1) == Some(u64::MAX) {
-            (matches.word, past) = (matches.word + 1, 64);
+        let (first, long) = (found.trailing_zeros(), Q::has_long_runs(matches.fetch));
+        let start = matches.word * 64 + first as usize;
+        let past = first + if long { (found >> first).trailing_ones() } else { 1 };
+        while long && past == 64 && matches.in_word(matches.word + 1) == Some(u64::MAX) {
+            matches.word += 1;
         }
-        self.end = matches.word * 64 + past as usize;
         matches.ahead = u64::MAX.checked_shl(past).unwrap_or(0);
+        (self.along, self.length) = (0, matches.word * 64 + past as usize - start);
+        // SAFETY: the slot matches.
+        self.run.write(unsafe { Q::run(matches.fetch, start) });
         Some(())
+    }
+
+    #[inline(always)]
+    fn next_in_run(&mut self) -> Option<Q::Item<'w>> {
+        (self.along < self.length).then(|| {
+            self.along += 1;
+            // SAFETY: the slot is in the run and is passed only once, and the world is borrowed exclusively.
+            unsafe { Q::item(self.run.assume_init(), self.along - 1) }
+        })
     }
 }
 
 impl<'w, Q: Query> Iterator for Runs<'w, Q> {
     type Item = Q::Item<'w>;
 
-    #[inline]
+    /// In this shape, the compiler makes a `for` loop into one over runs and one within each.
+    #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
-        if self.next == self.end {
-            self.next_run()?;
+        loop {
+            match self.next_in_run() {
+                None => self.next_run()?,
+                item => return item,
+            }
         }
-        self.next += 1;
-        // SAFETY: the slot matches and is passed only once, and the world is borrowed exclusively.
-        Some(unsafe { Q::item(self.matches.fetch, self.next - 1) })
     }
 
     #[inline]
     fn fold<B, F: FnMut(B, Self::Item) -> B>(mut self, mut folded: B, mut step: F) -> B {
         loop {
-            for slot in self.next..self.end {
-                // SAFETY: as in `next`.
-                folded = step(folded, unsafe { Q::item(self.matches.fetch, slot) });
+            // Copies, which the compiler can see that no item overlaps.
+            let (run, rest) = (self.run, self.along..self.length);
+            for along in rest {
+                // SAFETY: as in `next_in_run`.
+                folded = step(folded, unsafe { Q::item(run.assume_init(), along) });
             }
             if self.next_run().is_none() {
                 return folded;

@@ -73,6 +73,9 @@ proptest! {
             }
             world.query_mut::<(&Narrow, Without<Wide>)>().for_each(|(narrow, ())| folded.push(*narrow));
             prop_assert_eq!((&stepped, &folded), (&narrow_only, &narrow_only));
+            let with_wide = world.query_mut::<(Entity, &Wide, Option<&Narrow>)>();
+            let with_wide = Vec::from_iter(with_wide.map(|(entity, &wide, narrow)| (entity, Some(wide), narrow.copied())));
+            prop_assert_eq!(with_wide, Vec::from_iter(all.iter().copied().filter(|row| row.1.is_some())));
             all.sort_by_key(|row| row.0.creation());
             prop_assert_eq!(&all, &model);
         }
@@ -106,6 +109,23 @@ fn a_query_skips_what_it_despawns_and_never_meets_what_it_spawns() {
     }
     assert_eq!(visited, Vec::from_iter((0..200).step_by(2)));
     assert_eq!(Vec::from_iter(world.query_mut::<&Narrow>().map(|narrow| narrow.0)), [255; 100]);
+}
+
+#[test]
+fn a_spawn_takes_the_lowest_free_slot() {
+    let (mut world, mut random) = (world(9000, 1), Random::new(1));
+    let mut slots = Vec::from_iter((0..8990).map(|_| world.spawn(()).ok()));
+    slots.resize(9000, None);
+    for _ in 0..1000 {
+        for _ in 0..random.below(4) {
+            let entity = slots[random.below(9000) as usize].take();
+            assert!(entity.is_none_or(|entity| world.despawn(entity)));
+        }
+        for free in slots.iter_mut().filter(|slot| slot.is_none()).take(random.below(4) as usize) {
+            *free = world.spawn(()).ok();
+        }
+    }
+    assert!(world.query_mut::<Entity>().eq(slots.into_iter().flatten()));
 }
 
 #[test]

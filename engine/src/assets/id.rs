@@ -24,6 +24,10 @@ macro_rules! kinds {
                 match self { $(Self::$kind => $name,)* }
             }
 
+            const fn seed(self) -> u64 {
+                match self { $(Self::$kind => const { xxh64($name.as_bytes(), 0) },)* }
+            }
+
             /// The folder that holds files of this kind. A kind that is only a name has no endings.
             pub const fn folder_and_endings(self) -> (&'static str, &'static [&'static str]) {
                 match self { $(Self::$kind => ($folder, &$endings),)* }
@@ -164,7 +168,7 @@ pub struct AssetId {
 impl AssetId {
     /// Hashes `id`. Saves hold these hashes, so the recipe never changes.
     pub const fn new(kind: AssetKind, id: &str) -> Self {
-        let hash = if id.is_empty() { 0 } else { xxh64(id.as_bytes(), xxh64(kind.name().as_bytes(), 0)) };
+        let hash = if id.is_empty() { 0 } else { xxh64(id.as_bytes(), kind.seed()) };
         Self { kind, hash }
     }
 }

@@ -51,9 +51,10 @@ impl<'a> Loading<'a> {
         offset: usize,
     ) -> Result<AssetId, Failed> {
         let id = AssetId::new(kind, text);
+        if text.is_empty() || self.assets.is_labelled(id, text) {
+            return Ok(id);
+        }
         match self.assets.text(id) {
-            _ if text.is_empty() => Ok(id),
-            Some(known) if known == text => Ok(id),
             Some(other) => {
                 Err(document
                     .fault(offset, format_args!("{text:?} has the same hash as {other:?}: rename one")))

@@ -95,6 +95,14 @@ impl Assets {
         self.table.get::<Label>(id.into().hash).map(|label| self.str(label.text))
     }
 
+    /// Whether a loaded file wrote `id` as this text. Faster than comparing [`Assets::text`].
+    #[inline]
+    pub(crate) fn is_labelled(&self, id: AssetId, text: &str) -> bool {
+        self.table
+            .get::<Label>(id.hash)
+            .is_some_and(|label| self.table.stack.get(label.text) == text.as_bytes())
+    }
+
     /// The first place that wrote an id.
     pub(crate) fn origin(&self, id: impl Into<AssetId>) -> Option<Origin<'_>> {
         self.table

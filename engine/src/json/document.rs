@@ -149,6 +149,9 @@ impl<'de> Document<'de> {
     #[inline]
     pub(super) fn peek(&self) -> Option<u8> {
         let mut cursor = self.cursor.get();
+        if let Some(&byte @ b'!'..) = self.text.as_bytes().get(cursor) {
+            return Some(byte);
+        }
         while let Some(b' ' | b'\n' | b'\r' | b'\t') = self.text.as_bytes().get(cursor) {
             cursor += 1;
         }

@@ -31,6 +31,17 @@ pub(crate) enum Token<'a> {
 
 pub(crate) trait Sink {
     fn put(&mut self, token: Token<'_>);
+
+    /// Takes a struct's key, and gives a mark for [`Sink::end_field`].
+    #[inline]
+    fn begin_field(&mut self, key: &str) -> usize {
+        self.put(Token::Text(key));
+        0
+    }
+
+    /// Follows the field's value.
+    #[inline]
+    fn end_field(&mut self, _mark: usize) {}
 }
 
 impl<F: FnMut(Token<'_>)> Sink for F {
@@ -57,13 +68,13 @@ struct Encoder<'s, S> {
 }
 
 impl<S: Sink> Encoder<'_, S> {
-    #[inline]
+    #[inline(always)]
     fn put(&mut self, token: Token<'_>) -> fmt::Result {
         self.sink.put(token);
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn open(&mut self, variant: Option<&str>, bracket: Token<'_>) -> Result<&mut Self, fmt::Error> {
         if let Some(variant) = variant {
             self.sink.put(Token::Variant(variant));
@@ -221,8 +232,10 @@ macro_rules! compounds {
 
             $(#[inline]
             fn $method<T: Serialize + ?Sized>(&mut self, $($key: &'static str,)? value: &T) -> fmt::Result {
-                $(self.put(Token::Text($key))?;)?
-                value.serialize(&mut **self)
+                $(let $key = self.sink.begin_field($key);)?
+                value.serialize(&mut **self)?;
+                $(self.sink.end_field($key);)?
+                Ok(())
             })*
 
             #[inline]

@@ -68,6 +68,7 @@ impl<'a, 'v, 'r, 'de> Fields<'a, 'v, 'r, 'de> {
     }
 
     /// The object's next key that is to be read.
+    #[inline]
     fn next_given(&mut self) -> Result<Option<&'de str>, Error> {
         let document = self.inside.document;
         while let Some(key) = self.inside.next_key()? {

@@ -37,7 +37,10 @@ impl<'de> Document<'de> {
         let unsigned = &rest[usize::from(negative)..];
         let digits = unsigned.iter().take_while(|byte| byte.is_ascii_digit()).count();
         let tail = &unsigned[digits..];
-        let tail = &tail[..tail.iter().take_while(|byte| b"0123456789+-.eE".contains(byte)).count()];
+        let tail = &tail[..tail
+            .iter()
+            .take_while(|byte| matches!(byte, b'0'..=b'9' | b'+' | b'-' | b'.' | b'e' | b'E'))
+            .count()];
         let spelling = &self.text[start..start + usize::from(negative) + digits + tail.len()];
         self.advance(spelling.len());
 
@@ -79,7 +82,12 @@ impl<'de> Document<'de> {
         let start = self.cursor.get();
         let raw = read().map_err(|Stopped| self.break_at(start, "this string has no closing quote"))?;
         self.advance(raw.len() + 2);
-        if raw.bytes().any(|byte| byte == b'\\' || byte < b' ') { self.unescape(raw, start) } else { Ok(raw) }
+        // Most strings are short, and one test of a fixed width clears them and their neighbours together.
+        let is_special = |found, &byte: &u8| found | (byte == b'\\') | (byte < b' ');
+        let window = self.text.as_bytes()[start + 1..].first_chunk::<16>().filter(|_| raw.len() <= 16);
+        let plain = window.is_some_and(|window| !window.iter().fold(false, is_special))
+            || !raw.as_bytes().iter().fold(false, is_special);
+        if plain { Ok(raw) } else { self.unescape(raw, start) }
     }
 
     #[cold]

@@ -2,40 +2,105 @@
 //! plays them back for the fields that an override leaves alone.
 
 use super::Token;
+use super::encode::Sink;
 use super::error::Error;
 use serde::de::{self, Visitor};
 
+const F32: u8 = 9;
+const ARRAY: u8 = 4;
+const OBJECT: u8 = 5;
+const END: u8 = 6;
+
+/// Only on a [`Recorder`]'s tape: a struct's key, whose number is the distance from itself to the end of the value.
+const FIELD: u8 = 14;
+
+/// A tag byte, then eight bytes of number or two of length and the text, as the tag needs.
+#[inline(always)]
+fn write(tag: u8, number: Option<u64>, text: Option<&str>, mut out: impl FnMut(&[u8])) {
+    out(&[tag]);
+    if let Some(number) = number {
+        out(&number.to_le_bytes());
+    }
+    if let Some(text) = text {
+        let text = &text[..text.floor_char_boundary(u16::MAX.into())];
+        out(&(text.len() as u16).to_le_bytes());
+        out(text.as_bytes());
+    }
+}
+
 impl Token<'_> {
-    /// Writes a tag byte, then eight bytes of number or two of length and the text, as the token needs.
-    #[inline]
-    pub(crate) fn write(self, mut out: impl FnMut(&[u8])) {
+    /// Gives `out` the token's bytes, a few at a time.
+    #[inline(always)]
+    pub(crate) fn write(self, out: impl FnMut(&[u8])) {
         let (tag, text, number) = match self {
             Self::Null => (0, None, None),
             Self::Bool(value) => (1 + u8::from(value), None, None),
             Self::Some => (3, None, None),
-            Self::Array => (4, None, None),
-            Self::Object => (5, None, None),
-            Self::End => (6, None, None),
+            Self::Array => (ARRAY, None, None),
+            Self::Object => (OBJECT, None, None),
+            Self::End => (END, None, None),
             Self::Unsigned(value) => (7, None, Some(value)),
             Self::Signed(value) => (8, None, Some(value as u64)),
             // Processors differ in which NaN they make.
             Self::F32(value) => {
-                (9, None, Some(if value.is_nan() { u32::MAX } else { value.to_bits() }.into()))
+                (F32, None, Some(if value.is_nan() { u32::MAX } else { value.to_bits() }.into()))
             }
             Self::F64(value) => (10, None, Some(if value.is_nan() { u64::MAX } else { value.to_bits() })),
             Self::Id(kind, hash) => (11, Some(kind), Some(hash)),
             Self::Text(text) => (12, Some(text), None),
             Self::Variant(name) => (13, Some(name), None),
         };
-        out(&[tag]);
-        if let Some(number) = number {
-            out(&number.to_le_bytes());
+        write(tag, number, text, out);
+    }
+}
+
+/// Writes a tape. What does not fit is only counted, so that one pass finds how much room it needs.
+pub(super) struct Recorder<'t> {
+    pub room: &'t mut [u8],
+    pub length: usize,
+}
+
+impl Recorder<'_> {
+    #[inline(always)]
+    fn write_at(&mut self, start: usize, bytes: &[u8]) {
+        if let Some(place) = self.room.get_mut(start..start + bytes.len()) {
+            place.copy_from_slice(bytes);
         }
-        if let Some(text) = text {
-            let text = &text[..text.floor_char_boundary(u16::MAX.into())];
-            out(&(text.len() as u16).to_le_bytes());
-            out(text.as_bytes());
-        }
+    }
+
+    #[inline(always)]
+    fn append(&mut self, bytes: &[u8]) {
+        self.write_at(self.length, bytes);
+        self.length += bytes.len();
+    }
+}
+
+// Inlined into a type's own `Serialize`, each of these comes down to a few stores.
+impl Sink for Recorder<'_> {
+    #[inline(always)]
+    fn put(&mut self, token: Token<'_>) {
+        token.write(
+            #[inline(always)]
+            |bytes| self.append(bytes),
+        );
+    }
+
+    #[inline(always)]
+    fn begin_field(&mut self, key: &str) -> usize {
+        let number_at = self.length + 1;
+        write(
+            FIELD,
+            Some(0),
+            Some(key),
+            #[inline(always)]
+            |bytes| self.append(bytes),
+        );
+        number_at
+    }
+
+    #[inline(always)]
+    fn end_field(&mut self, number_at: usize) {
+        self.write_at(number_at, &((self.length - number_at) as u64).to_le_bytes());
     }
 }
 
@@ -49,10 +114,16 @@ impl<'t> Tape<'t> {
 
     #[inline]
     fn next_raw(&mut self) -> (u8, u64, &'t [u8]) {
-        let tag = self.0.split_off_first().copied().unwrap_or(6);
-        let number = if matches!(tag, 7..=11) { u64::from_le_bytes(self.take()) } else { 0 };
+        let tag = self.0.split_off_first().copied().unwrap_or(END);
+        let number = if matches!(tag, 7..=11 | FIELD) { u64::from_le_bytes(self.take()) } else { 0 };
         let length = if tag >= 11 { u16::from_le_bytes(self.take()) } else { 0 };
         (tag, number, self.0.split_off(..usize::from(length)).unwrap_or_default())
+    }
+
+    /// Steps over a tag if it comes next.
+    #[inline]
+    fn skip(&mut self, tag: u8) -> bool {
+        self.0.strip_prefix(&[tag]).map(|rest| self.0 = rest).is_some()
     }
 
     #[inline]
@@ -68,14 +139,14 @@ impl<'t> Tape<'t> {
             0 => Token::Null,
             1 | 2 => Token::Bool(tag == 2),
             3 => Token::Some,
-            4 => Token::Array,
-            5 => Token::Object,
+            ARRAY => Token::Array,
+            OBJECT => Token::Object,
             7 => Token::Unsigned(number),
             8 => Token::Signed(number as i64),
-            9 => Token::F32(f32::from_bits(number as u32)),
+            F32 => Token::F32(f32::from_bits(number as u32)),
             10 => Token::F64(f64::from_bits(number)),
             11 => Token::Id("", number),
-            12 => Token::Text(text()),
+            12 | FIELD => Token::Text(text()),
             13 => Token::Variant(text()),
             _ => Token::End,
         }
@@ -87,35 +158,52 @@ impl<'t> Tape<'t> {
         if self.next() == token { self } else { Self::BLANK }
     }
 
+    /// The members of an object if that comes first, else a blank tape.
+    #[inline]
+    pub fn members(mut self) -> Self {
+        if self.skip(OBJECT) { self } else { Self::BLANK }
+    }
+
     #[inline]
     pub fn at_end(&self) -> bool {
-        matches!(self.0.first(), None | Some(6))
+        matches!(self.0.first(), None | Some(&END))
     }
 
     /// In an object, the next key and a tape that starts with its value.
-    #[inline]
+    #[inline(always)]
     pub fn next_member(&mut self) -> Option<(&'t [u8], Self)> {
-        if self.at_end() {
-            return None;
+        if !self.skip(FIELD) {
+            return if self.at_end() { None } else { Some(self.next_entry()) };
         }
+        let (field, distance, key_length) =
+            (self.0, u64::from_le_bytes(self.take()), u16::from_le_bytes(self.take()));
+        let (key, value) = self.0.split_at_checked(key_length.into())?;
+        self.0 = field.get(distance as usize..)?;
+        Some((key, Self(value)))
+    }
+
+    /// The same for a map, whose values have to be walked to find their ends.
+    #[cold]
+    fn next_entry(&mut self) -> (&'t [u8], Self) {
         let (key, value) = (self.next_raw().2, *self);
         let mut depth = 0;
         loop {
             match self.next_raw().0 {
                 3 | 13 => continue,
-                4 | 5 => depth += 1,
-                6 => depth -= 1,
+                ARRAY | OBJECT => depth += 1,
+                END => depth -= 1,
                 _ => {}
             }
             if depth <= 0 {
-                return Some((key, value));
+                return (key, value);
             }
         }
     }
 
+    #[inline]
     fn close<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T, Error>) -> Result<T, Error> {
         let value = read(self)?;
-        self.next();
+        self.skip(END);
         Ok(value)
     }
 }
@@ -139,6 +227,29 @@ impl<'de> de::Deserializer<'de> for &mut Tape<'_> {
         }
     }
 
+    // Most of a component is floats and vectors, which need none of the general path.
+    #[inline]
+    fn deserialize_f32<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        match self.skip(F32) {
+            true => visitor.visit_f32(f32::from_bits(u64::from_le_bytes(self.take()) as u32)),
+            false => self.deserialize_any(visitor),
+        }
+    }
+
+    #[inline]
+    fn deserialize_tuple_struct<V: Visitor<'de>>(
+        self,
+        _: &str,
+        _: usize,
+        visitor: V,
+    ) -> Result<V::Value, Error> {
+        if self.skip(ARRAY) {
+            self.close(|items| visitor.visit_seq(items))
+        } else {
+            self.deserialize_any(visitor)
+        }
+    }
+
     fn deserialize_unit_struct<V: Visitor<'de>>(self, _: &str, visitor: V) -> Result<V::Value, Error> {
         self.next();
         self.close(|_| visitor.visit_unit())
@@ -154,8 +265,8 @@ impl<'de> de::Deserializer<'de> for &mut Tape<'_> {
     }
 
     serde::forward_to_deserialize_any! {
-        bool i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char str string bytes byte_buf option unit
-        seq tuple tuple_struct map struct identifier ignored_any
+        bool i8 i16 i32 i64 u8 u16 u32 u64 f64 char str string bytes byte_buf option unit
+        seq tuple map struct identifier ignored_any
     }
 }
 

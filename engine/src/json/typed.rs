@@ -7,7 +7,7 @@ use super::error::Error;
 use super::members::{Fields, Items, Variant};
 use super::saved::{SOME, non_finite};
 use super::scalar::Scalar;
-use super::tape::Tape;
+use super::tape::{Recorder, Tape};
 use super::{Failed, ID_PREFIX, Shape, Token, Value, encode, suggest};
 use crate::memory::{Arena, Buffer};
 use core::fmt::Display;
@@ -87,17 +87,16 @@ impl<'a> Merger<'a> {
         value: Value<'_, '_>,
         note: &mut dyn FnMut(Mention<'_>) -> Result<(), Failed>,
     ) -> Result<T, Failed> {
-        self.0.clear();
-        let mut room = Ok(());
-        encode(base, &mut |token: Token<'_>| {
-            token.write(|bytes| {
-                if let Err(short) = self.0.extend(bytes) {
-                    room = Err(short);
-                }
-            });
-        });
-        room.map_err(|short| value.document.shortfall(value.offset(), short, "merging this value"))?;
-        value.read_over(Tape(&self.0), note)
+        loop {
+            let mut recorder = Recorder { room: &mut self.0, length: 0 };
+            encode(base, &mut recorder);
+            let length = recorder.length;
+            if let Some(tape) = self.0.get(..length) {
+                return value.read_over(Tape(tape), note);
+            }
+            let grown = self.0.refill(length, 0);
+            grown.map_err(|short| value.document.shortfall(value.offset(), short, "merging this value"))?;
+        }
     }
 }
 
@@ -173,7 +172,7 @@ impl<'de> Typed<'_, '_, 'de> {
         visitor: V,
     ) -> Result<V::Value, Error> {
         self.container(Shape::Object, |inside, base, reading| {
-            visitor.visit_map(Fields::new(inside, known, base.inside(Token::Object), reading))
+            visitor.visit_map(Fields::new(inside, known, base.members(), reading))
         })
     }
 }

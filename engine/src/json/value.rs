@@ -106,6 +106,7 @@ impl<'v, 'de> Value<'v, 'de> {
     }
 
     /// Calls `each` for every member of an object, and fails at the end if any call did.
+    #[inline]
     pub fn object(
         self,
         mut each: impl FnMut(Key<'de>, Value<'_, 'de>) -> Result<(), Failed>,
@@ -131,6 +132,7 @@ impl<'v, 'de> Value<'v, 'de> {
     }
 
     /// The text of a string.
+    #[inline]
     pub fn string(self) -> Result<&'de str, Failed> {
         self.expect(Shape::String)?;
         self.document.string(|| self.pending.string())
@@ -189,7 +191,10 @@ impl<'v, 'de> Value<'v, 'de> {
         let entered = pending.enter(&mut |contents| {
             let mut inside = Inside { document, contents, close, progress: Progress::Opened };
             result = read.take().ok_or(Stopped)?(&mut inside);
-            inside.skip_rest().map_err(|Failed| Stopped)
+            match inside.progress {
+                Progress::Closed if !document.stopped() => Ok(()),
+                _ => inside.skip_rest().map_err(|Failed| Stopped),
+            }
         });
         document.depth.update(|depth| depth - 1);
         entered.map_err(|Stopped| document.unexpected("a closing bracket")).and(result)
@@ -224,7 +229,7 @@ impl<'de> Inside<'_, 'de> {
     pub fn has_next(&mut self) -> Result<bool, Failed> {
         let document = self.document;
         if self.progress == Progress::BeforeValue {
-            self.value(|_| Ok(()))?;
+            self.skip_value()?;
         }
         if document.stopped() {
             return Err(Failed);
@@ -282,6 +287,12 @@ impl<'de> Inside<'_, 'de> {
         Value::lend(self.document, |lend| self.contents.value(lend), read)
     }
 
+    #[inline(never)]
+    fn skip_value(&mut self) -> Result<(), Failed> {
+        self.value(|_| Ok(()))
+    }
+
+    #[inline(never)]
     fn skip_rest(&mut self) -> Result<(), Failed> {
         while if self.close == b']' { self.has_next()? } else { self.next_key()?.is_some() } {}
         Ok(())

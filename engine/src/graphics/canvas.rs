@@ -114,7 +114,7 @@ impl<'a> Canvas<'a> {
         self.space(space).set_depth(layer, y, entity.creation());
     }
 
-    #[inline]
+    #[inline(always)]
     fn set_depth(&mut self, layer: i16, y: f32, creation: u32) {
         self.depth = Depth::new(
             self.scene,
@@ -125,7 +125,7 @@ impl<'a> Canvas<'a> {
     }
 
     /// Paints a texture, given a map from its texels to screen pixels. The tint is straight alpha.
-    #[inline]
+    #[inline(always)]
     pub(super) fn texture(
         &mut self,
         offset: u32,

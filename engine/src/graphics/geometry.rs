@@ -17,6 +17,14 @@ pub(super) fn first_pixel(edge: f32) -> i32 {
     (edge as i32).saturating_add(((edge as i32 as f32) < edge).into())
 }
 
+/// Rounds up a number smaller than four million. Adding the bias leaves it in the low bits, which is faster than a cast.
+#[inline]
+fn small_ceil(value: f32) -> i32 {
+    const BIAS: f32 = (3 << 22) as f32;
+    let biased = value + BIAS;
+    biased.to_bits() as i32 - BIAS.to_bits() as i32 + i32::from(biased - BIAS < value)
+}
+
 /// Faster than `libm::ceil` where the processor has no instruction for it.
 #[inline]
 fn ceil(value: f64) -> i64 {
@@ -25,7 +33,7 @@ fn ceil(value: f64) -> i64 {
 
 /// Gives `emit` the quads that draw `texture` under `to_screen`, a map from texels to pixels. All of
 /// `texture` but its geometry is passed on.
-#[inline]
+#[inline(always)]
 pub(super) fn place(texture: Quad, to_screen: Affine2, screen: [u16; 2], mut emit: impl FnMut(Quad)) {
     let Affine2 { matrix2: axes, translation } = to_screen;
     if axes.x_axis.y != 0.0 || axes.y_axis.x != 0.0 {
@@ -82,7 +90,7 @@ struct Run {
 
 impl Run {
     /// `start` is where the texture's first edge lands.
-    #[inline]
+    #[inline(always)]
     fn new(start: f32, scale: f32, texels: u16, pixels: u16) -> Option<Self> {
         if scale != 1.0 {
             return Self::scaled(start.into(), scale.into(), texels, pixels);
@@ -90,9 +98,10 @@ impl Run {
         if !(start < f32::from(pixels) && start > -f32::from(texels)) {
             return None;
         }
-        let unclipped = first_pixel(start);
+        let unclipped = small_ceil(start - 0.5);
         let (first, end) = (unclipped.max(0), (unclipped + i32::from(texels)).min(pixels.into()));
-        let fraction = (((unclipped as f32 + 0.5 - start) * Quad::ONE as f32) as i32).clamp(0, Quad::ONE - 1);
+        let fraction =
+            (-small_ceil((start - (unclipped as f32 + 0.5)) * Quad::ONE as f32)).clamp(0, Quad::ONE - 1);
         (first < end).then(|| Self {
             first: first as u16,
             end: end as u16,
@@ -101,6 +110,7 @@ impl Run {
         })
     }
 
+    #[inline(never)]
     fn scaled(start: f64, scale: f64, texels: u16, pixels: u16) -> Option<Self> {
         let (step, far) = (ONE / scale, start + scale * f64::from(texels));
         if !(far.is_finite() && step.abs() <= MAX_STEP) {
@@ -146,6 +156,7 @@ impl Run {
     }
 }
 
+#[inline(never)]
 fn place_turned(texture: Quad, to_screen: Affine2, screen: [u16; 2], emit: &mut dyn FnMut(Quad)) {
     let (to_screen, size) = (to_screen.as_daffine2(), DVec2::from_array(texture.size.map(f64::from)));
     let sides = [to_screen.matrix2.x_axis * size.x, to_screen.matrix2.y_axis * size.y];

@@ -21,11 +21,19 @@ impl Depth {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy)]
 struct Key {
     place: u64,
     /// The creation number above the quad's index.
     order: u64,
+}
+
+impl Key {
+    /// As one number, keys compare without a branch.
+    #[inline]
+    fn rank(&self) -> u128 {
+        u128::from(self.place) << 64 | u128::from(self.order)
+    }
 }
 
 pub(super) struct Quads<'a>(Columns<'a, Quad, Key>);
@@ -50,8 +58,8 @@ impl<'a> Quads<'a> {
     /// The quads that fitted, in order, and whether all did.
     pub fn finish(self) -> (&'a [Quad], Result<(), Shortfall>) {
         let (quads, keys, fitted) = self.0.finish();
-        if !keys.is_sorted() {
-            keys.sort_unstable();
+        if !keys.is_sorted_by_key(Key::rank) {
+            keys.sort_unstable_by_key(Key::rank);
             permute(quads, keys);
         }
         (quads, fitted)

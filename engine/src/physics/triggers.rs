@@ -8,7 +8,6 @@ use super::roster::{Part, Roster};
 use super::{Tiles, TriggerEnter, TriggerExit};
 use crate::memory::{Arena, Buffer, Shortfall};
 use crate::world::{Entity, World};
-use core::cmp::Ordering;
 use serde::{Deserialize, Serialize};
 
 /// A collider, or the tiles, inside a trigger.
@@ -19,13 +18,21 @@ pub(crate) struct Touch {
 }
 
 impl Touch {
-    fn order(&self, other: &Self) -> Ordering {
-        let key = |touch: &Self| [touch.trigger, touch.other].map(|one| (one.creation(), one.slot()));
-        key(self).cmp(&key(other))
+    #[inline]
+    fn rank(&self) -> u128 {
+        let rank = |one: Entity| u128::from(one.creation()) << 32 | one.slot() as u128;
+        rank(self.trigger) << 64 | rank(self.other)
     }
 
     fn is_among(&self, sorted: &[Self]) -> bool {
-        sorted.binary_search_by(|touch| touch.order(self)).is_ok()
+        sorted.binary_search_by_key(&self.rank(), Self::rank).is_ok()
+    }
+
+    /// The same, for pairs that ask in order: each drops those before it from `sorted`.
+    #[inline]
+    fn is_next_among(&self, sorted: &mut &[Self]) -> bool {
+        *sorted = &sorted[sorted.iter().take_while(|touch| touch.rank() < self.rank()).count()..];
+        sorted.first() == Some(self)
     }
 }
 
@@ -33,7 +40,7 @@ impl Touch {
 pub(super) fn touched<'a>(world: &World, arena: &'a Arena) -> Result<&'a [Touch], Shortfall> {
     let touched = arena.alloc_slice(world.events::<Touch>().count(), Touch::default())?;
     touched.iter_mut().zip(world.events()).for_each(|(place, touch)| *place = touch);
-    touched.sort_unstable_by(Touch::order);
+    touched.sort_unstable_by_key(Touch::rank);
     Ok(touched)
 }
 
@@ -67,7 +74,7 @@ pub(super) fn touches<'a>(
             || tiles.cast(&figure.shifted(-motion), motion, SLOP, false).is_some_and(|hit| hit.order < 1.0);
         note(Touch { trigger: entity, other: Entity::NONE }, overlaps, &crosses)?;
     }
-    touches.sort_unstable_by(Touch::order);
+    touches.sort_unstable_by_key(Touch::rank);
     Ok(touches)
 }
 
@@ -78,14 +85,17 @@ pub(super) fn announce(world: &mut World, touched: &[Touch], touches: &[Touch]) 
     kept.lower_to(0);
     // A scene below the top one stands still.
     let is_waiting = |one: Entity| world.contains(one) && !world.is_in_top_scene(one);
+    let (mut before, mut now) = (touched, touches);
     for &touch @ Touch { trigger, other } in touched {
-        let stays = touch.is_among(touches) || is_waiting(trigger) && (other.is_none() || is_waiting(other));
+        let stays =
+            touch.is_next_among(&mut now) || is_waiting(trigger) && (other.is_none() || is_waiting(other));
         if stays || world.send(TriggerExit { trigger, other }).is_err() {
             // It had a place in the last tick.
             let _ = world.send(touch);
         }
     }
-    for &touch @ Touch { trigger, other } in touches.iter().filter(|touch| !touch.is_among(touched)) {
+    for &touch @ Touch { trigger, other } in touches.iter().filter(|touch| !touch.is_next_among(&mut before))
+    {
         let _ = kept
             .admit(kept.used() + 1)
             .and_then(|()| world.send(TriggerEnter { trigger, other }))

@@ -38,6 +38,32 @@ fn the_window_gives_the_picture_of_the_framebuffer() {
     assert!(desktop.len() == framebuffer.len() && worst <= Some(8), "off by {worst:?}");
 }
 
+#[test]
+fn the_software_window_gives_exactly_the_picture_of_the_framebuffer() {
+    let folder = showcase().folder();
+    for scene in ["main", "graded"] {
+        let [window, framebuffer] =
+            [["--renderer", "software"], ["--target", "framebuffer"]].map(|[key, value]| {
+                brimful!(
+                    folder,
+                    "play",
+                    ".",
+                    key,
+                    value,
+                    "--scene",
+                    scene,
+                    "--ticks",
+                    "2",
+                    "--screenshot",
+                    "shot.png"
+                )
+                .exits(0);
+                read_png(&folder.path().join("shot.png")).1
+            });
+        assert!(window == framebuffer, "{scene} differs");
+    }
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn with_no_display_the_error_says_so() {

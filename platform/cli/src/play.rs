@@ -18,6 +18,9 @@ pub struct Arguments {
     /// Where to play
     #[arg(long, value_enum, default_value_t)]
     target: Target,
+    /// What draws in the window
+    #[arg(long, value_enum, default_value_t)]
+    renderer: Renderer,
     /// Cover the display. F11 or Alt+Enter switches
     #[arg(long)]
     fullscreen: bool,
@@ -42,6 +45,17 @@ enum Target {
     Framebuffer,
 }
 
+#[derive(clap::ValueEnum, Clone, Copy, Default, PartialEq)]
+enum Renderer {
+    /// OpenGL where it is usable, else software
+    #[default]
+    Auto,
+    /// OpenGL, or an error
+    Opengl,
+    /// The software rasteriser
+    Software,
+}
+
 pub fn run(program: &Program, arguments: &Arguments) -> Result<()> {
     if arguments.target == Target::Framebuffer && !arguments.script.is_bounded() {
         return Err(
@@ -51,6 +65,9 @@ pub fn run(program: &Program, arguments: &Arguments) -> Result<()> {
     if arguments.wav.is_some() && arguments.target != Target::Framebuffer {
         return Err(WrongUsage("--wav needs --target framebuffer").into());
     }
+    if arguments.renderer == Renderer::Opengl && arguments.target != Target::Desktop {
+        return Err(WrongUsage("--renderer opengl needs --target desktop").into());
+    }
     let mut content = program.open(arguments.script.game.game.as_deref())?;
     let replay = arguments.script.read_replay(&content)?;
     let mut script = Script::new(&arguments.script, &replay, &mut content.config)?;
@@ -59,7 +76,7 @@ pub fn run(program: &Program, arguments: &Arguments) -> Result<()> {
     let (outcome, pixels) = match arguments.target {
         Target::Framebuffer => on_framebuffer(&content, &mut engine, &mut script, wav.as_mut())?,
         #[cfg(feature = "desktop")]
-        Target::Desktop => in_window(&content, &mut engine, &mut script, arguments.fullscreen)?,
+        Target::Desktop => in_window(&content, &mut engine, &mut script, arguments)?,
         #[cfg(not(feature = "desktop"))]
         Target::Desktop => return Err(crate::command::NO_DESKTOP.into()),
     };
@@ -123,9 +140,17 @@ fn in_window(
     content: &Content<'_>,
     engine: &mut Engine,
     script: &mut Script<'_>,
-    fullscreen: bool,
+    arguments: &Arguments,
 ) -> Result<(Outcome, Vec<Color>)> {
-    let mut desktop = crate::window::open(content, |options| options.fullscreen = fullscreen)?;
+    use brimful_desktop::RendererChoice;
+    let mut desktop = crate::window::open(content, |options| {
+        options.fullscreen = arguments.fullscreen;
+        options.renderer = match arguments.renderer {
+            Renderer::Auto => RendererChoice::Auto,
+            Renderer::Opengl => RendererChoice::OpenGl,
+            Renderer::Software => RendererChoice::Software,
+        };
+    })?;
     if script.is_a_persons() {
         desktop.player_data = brimful_host::PlayerData::of_user(&content.config);
     }

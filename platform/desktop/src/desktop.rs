@@ -42,6 +42,7 @@ pub struct Desktop {
     /// The pad that was last plugged in or used, unless a key has been pressed since.
     pad_in_hand: Option<u8>,
     shown_a_frame: bool,
+    looked_for_pads: bool,
     speaker: Speaker,
 }
 
@@ -73,6 +74,7 @@ impl Desktop {
             pads: None,
             pad_in_hand: None,
             shown_a_frame: false,
+            looked_for_pads: false,
             speaker: if options.visible { Speaker::Unopened(video.sdl()) } else { Speaker::Silent },
         };
         if options.visible {
@@ -205,6 +207,9 @@ impl Platform for Desktop {
     }
 
     fn poll_event(&mut self) -> Option<Event> {
+        if self.shown_a_frame && !std::mem::replace(&mut self.looked_for_pads, true) {
+            self.start_pads();
+        }
         loop {
             if let Some(added) = self.pads.as_mut().and_then(Pads::admit) {
                 return Some(self.note_device(added));
@@ -231,9 +236,7 @@ impl Platform for Desktop {
         self.renderer.draw(list);
         if self.visible && !self.renderer.window().is_minimized() {
             self.renderer.show(Viewport::new(self.screen, self.renderer.drawable_size()));
-            if !std::mem::replace(&mut self.shown_a_frame, true) {
-                self.start_pads();
-            }
+            self.shown_a_frame = true;
         }
         if let Some(pacer) = &mut self.pacer {
             std::thread::sleep(pacer.sleep_after_frame(self.opened.elapsed()));

@@ -23,7 +23,8 @@ pub(crate) struct SoftwareWindow {
     row_bytes: i32,
     /// Holds the frame before its grade, which parity needs to see.
     rasteriser: SoftwareRenderer,
-    finished: Vec<Color>,
+    /// Empty if the frame has no grade.
+    graded: Vec<Color>,
 }
 
 impl SoftwareWindow {
@@ -32,8 +33,14 @@ impl SoftwareWindow {
         // An attempt at OpenGL leaves its attributes behind, and SDL's renderer would start from them.
         // SAFETY: video is started, and the call only sets SDL's own fields.
         unsafe { sys::SDL_GL_ResetAttributes() };
+        // SDL would load an OpenGL driver only to show the picture, which X11 can do without one.
+        let without_gpu = video.current_video_driver() == "x11";
+        if without_gpu {
+            sdl2::hint::set("SDL_FRAMEBUFFER_ACCELERATION", "0");
+        }
         let window = window::builder(video, options).build().map_err(|error| error.to_string())?;
         let canvas = if options.paced { window.into_canvas().present_vsync() } else { window.into_canvas() };
+        let canvas = if without_gpu { canvas.software() } else { canvas };
         let canvas = canvas.build().map_err(|error| error.to_string())?;
 
         let creator = canvas.texture_creator();
@@ -44,8 +51,16 @@ impl SoftwareWindow {
         let texture = mem::ManuallyDrop::new(owned).raw();
 
         let rasteriser = SoftwareRenderer::new(screen);
-        let finished = rasteriser.pixels().to_vec();
-        Ok(Self { canvas, texture, row_bytes: i32::from(screen.width) * 4, rasteriser, finished })
+        let graded = Vec::with_capacity(rasteriser.pixels().len());
+        Ok(Self { canvas, texture, row_bytes: i32::from(screen.width) * 4, rasteriser, graded })
+    }
+
+    fn picture(&self, stage: Stage) -> &[Color] {
+        if stage == Stage::Ungraded || self.graded.is_empty() {
+            self.rasteriser.pixels()
+        } else {
+            &self.graded
+        }
     }
 }
 
@@ -68,9 +83,9 @@ impl Renderer for SoftwareWindow {
 
     fn draw(&mut self, list: &DrawList<'_>) {
         self.rasteriser.draw(&DrawList { grade: None, ..list.clone() });
-        self.finished.copy_from_slice(self.rasteriser.pixels());
+        self.graded.clear();
         if let Some(grade) = &list.grade {
-            self.finished.iter_mut().for_each(|pixel| *pixel = grade.apply(*pixel));
+            self.graded.extend(self.rasteriser.pixels().iter().map(|&pixel| grade.apply(pixel)));
         }
     }
 
@@ -82,20 +97,18 @@ impl Renderer for SoftwareWindow {
         };
         self.canvas.set_draw_color(pixels::Color::BLACK);
         self.canvas.clear();
+        let finished = self.picture(Stage::Finished);
         // These fail only while the device is lost, as on a locked screen, and the next frame tries again.
         // SAFETY: the texture lives as long as its canvas, and `finished` has its size and format.
         unsafe {
             sys::SDL_SetTextureScaleMode(self.texture, filter);
-            sys::SDL_UpdateTexture(self.texture, ptr::null(), self.finished.as_ptr().cast(), self.row_bytes);
+            sys::SDL_UpdateTexture(self.texture, ptr::null(), finished.as_ptr().cast(), self.row_bytes);
             sys::SDL_RenderCopy(self.canvas.raw(), self.texture, ptr::null(), place.raw());
         }
         self.canvas.present();
     }
 
     fn read(&mut self, stage: Stage, pixels: &mut [Color]) {
-        pixels.copy_from_slice(match stage {
-            Stage::Ungraded => self.rasteriser.pixels(),
-            Stage::Finished => &self.finished,
-        });
+        pixels.copy_from_slice(self.picture(stage));
     }
 }

@@ -75,6 +75,8 @@ fn open() -> Desktop {
     // Leaves out the real pads of the machine. Virtual ones have no maker's or product's number.
     sdl2::hint::set("SDL_GAMECONTROLLER_IGNORE_DEVICES_EXCEPT", "0x0000/0x0000");
     desktop.present(&Frame::new(Vec::new()).list());
+    // The first poll after a frame starts looking for pads.
+    pad_events(&mut desktop);
     desktop
 }
 

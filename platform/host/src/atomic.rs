@@ -27,10 +27,16 @@ impl AtomicFile {
     }
 
     /// Puts the file in its place.
-    pub fn commit(self) -> io::Result<()> {
-        let temporary = self.temporary.into_inner()?;
-        temporary.as_file().sync_all()?;
-        temporary.persist(self.path)?;
+    pub fn commit(mut self) -> io::Result<()> {
+        self.flush()?;
+        self.temporary.get_ref().as_file().sync_all()?;
+        self.commit_unsynced()
+    }
+
+    /// The same without waiting for the disk, for one of many files that can be made again. Only a power cut
+    /// could leave it incomplete.
+    pub fn commit_unsynced(self) -> io::Result<()> {
+        self.temporary.into_inner()?.persist(self.path)?;
         Ok(())
     }
 }

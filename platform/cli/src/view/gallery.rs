@@ -1,9 +1,11 @@
 //! The folder that `view --out` writes: numbered files, and an index of their names.
 
 use crate::output;
-use anyhow::Result;
+use anyhow::{Context, Result};
 use brimful_engine::Color;
+use brimful_host::{AtomicFile, encode_png};
 use serde_json::{Value, json};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 /// How much of a name goes into its file's name.
@@ -34,7 +36,12 @@ impl Gallery {
     }
 
     pub fn add_picture(&mut self, name: &str, width: u32, pixels: &[Color]) -> Result<()> {
-        output::save(&self.add(name, "png"), &brimful_host::encode_png(width, pixels))
+        let path = self.add(name, "png");
+        let written = AtomicFile::create(&path).and_then(|mut file| {
+            file.write_all(&encode_png(width, pixels))?;
+            file.commit_unsynced()
+        });
+        written.with_context(|| output::cannot_write(&path))
     }
 
     pub fn finish(self) -> Result<()> {

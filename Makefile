@@ -3,6 +3,10 @@
 GAME ?= platformer
 BRIMFUL := cargo run --release --quiet --
 
+# Some benchmarks run the command, which they find beside themselves.
+BUILD_BENCH := cargo build --release -p brimful -p brimful-benches --bin brimful
+RELEASE := $(or $(CARGO_TARGET_DIR),target)/release
+
 BUILD_PACKAGES := gcc libc6-dev libsdl2-dev
 RUN_PACKAGES := $(BUILD_PACKAGES) libgl1 libgl1-mesa-dri
 TEST_PACKAGES := $(RUN_PACKAGES) libegl1 libgles2 xauth xdotool xvfb
@@ -14,7 +18,7 @@ NO_DISPLAY := $(if $(DISPLAY)$(WAYLAND_DISPLAY),,yes)
 ON_OWN_DISPLAY := env -u WAYLAND_DISPLAY xvfb-run -a -s "-screen 0 1920x1200x24 -noreset"
 endif
 
-.PHONY: run test bench lint sanitize fuzz
+.PHONY: run test bench scaling lint sanitize fuzz
 
 run:
 	@scripts/packages $(RUN_PACKAGES)
@@ -34,7 +38,13 @@ test:
 
 bench:
 	@scripts/packages $(BENCH_PACKAGES)
-	$(ON_OWN_DISPLAY) cargo run --release -p brimful-benches --bin table -- $(ROWS)
+	$(BUILD_BENCH) --bin bare_window --bin table
+	$(ON_OWN_DISPLAY) $(RELEASE)/table $(ROWS)
+
+scaling:
+	@scripts/packages $(BENCH_PACKAGES)
+	$(BUILD_BENCH) --bin scaling
+	$(RELEASE)/scaling $(ROWS)
 
 lint:
 	@scripts/packages $(BENCH_PACKAGES) shellcheck

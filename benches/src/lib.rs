@@ -3,13 +3,16 @@
 //!
 //! To add a row, write a function that prepares its [`Race`] and list it in [`rows`].
 
+mod clock;
+pub mod engine;
+mod games;
 pub mod raster;
 mod row;
-mod snapshot;
+pub mod scaling;
 
 pub use row::{Contender, Race, Row, fastest_times};
 
 /// Every row, in the order of the table.
 pub fn rows() -> Vec<Row> {
-    [raster::rows(), snapshot::rows()].into_iter().flatten().collect()
+    [raster::rows(), engine::rows()].into_iter().flatten().collect()
 }

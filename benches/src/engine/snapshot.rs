@@ -1,8 +1,10 @@
 //! Taking and restoring a snapshot of 10,000 entities, beside copying their live bytes out and back.
 
-use crate::{Contender, Race, Row};
+use crate::games::Folder;
+use crate::{Contender, Race};
 use brimful_engine::prelude::*;
-use brimful_host::{Console, GameFiles, gather_faults};
+use brimful_host::gather_faults;
+use serde_json::json;
 use std::hint::black_box;
 
 const ENTITIES: usize = 10_000;
@@ -11,23 +13,14 @@ const ENTITIES: usize = 10_000;
 const LIVE_BYTES_EACH: usize =
     size_of::<Transform>() + size_of::<Sprite>() + size_of::<u32>() + size_of::<u64>();
 
-/// The one row. Its target is to take no more than 1.5 times as long.
-pub fn rows() -> Vec<Row> {
-    vec![Row::new("world/snapshot", 1.0 / 1.5, race)]
-}
-
-fn race() -> Race {
-    let files = GameFiles::in_memory([
-        ("game.json".into(), br#"{"start": "main", "memory": {"entities": 16384}}"#.as_slice()),
-        ("scenes/main.json".into(), b"{}"),
-    ]);
-    let mut console = Console::boot(files, |_| {}).expect("an empty game");
+pub fn race() -> Race {
+    let mut console = Folder::new([480, 270], json!({"entities": 16384})).boot(|_| {});
     for index in 0..ENTITIES {
         let components = (Transform::at(Vec2::splat(index as f32)), Sprite::default());
         console.context().world.spawn(components).expect("room for them all");
     }
     let mut snapshot = console.engine.new_snapshot().expect("room for a snapshot");
-    let ours = Contender::new("brimful", move || {
+    let ours = Contender::new("Brimful", move || {
         console.engine.snapshot(&mut snapshot);
         gather_faults(|faults| console.engine.restore(&snapshot, &mut console.target, faults))
             .expect("its own snapshot");

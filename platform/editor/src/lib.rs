@@ -1,0 +1,1 @@
+//! The scene editor and the debug panels, in egui on the desktop window.

@@ -20,3 +20,4 @@ mod window;
 pub use desktop::Desktop;
 pub use error::DesktopError;
 pub use options::{RendererChoice, WindowOptions};
+pub use scaling::Area;

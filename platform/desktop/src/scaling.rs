@@ -10,6 +10,16 @@ use brimful_engine::platform::{Scaling, Screen};
 /// A width and a height.
 pub(crate) type Size = (u32, u32);
 
+/// A box of a window's pixels, from its top left.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "the type's own line defines the four")]
+pub struct Area {
+    pub left: u32,
+    pub top: u32,
+    pub width: u32,
+    pub height: u32,
+}
+
 /// The window's pixels that show the game. Bars fill the rest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Viewport {
@@ -30,11 +40,22 @@ impl Viewport {
         let (width, height) = if filtered { fitted(screen, pixels) } else { enlarged(screen, multiple) };
         Self { left: (pixels.0 - width) / 2, top: (pixels.1 - height) / 2, width, height, filtered }
     }
+
+    /// Centres `screen` in a part of a window.
+    pub fn within(screen: Screen, area: Area) -> Self {
+        let centred = Self::new(screen, (area.width, area.height));
+        Self { left: area.left + centred.left, top: area.top + centred.top, ..centred }
+    }
 }
 
 /// The game's pixel under the middle of a window's `point`. Over the bars it is outside the screen.
-pub(crate) fn game_pixel(screen: Screen, points: Size, pixels: Size, point: (i32, i32)) -> (i16, i16) {
-    let viewport = Viewport::new(screen, pixels);
+pub(crate) fn game_pixel(
+    screen: Screen,
+    viewport: Viewport,
+    points: Size,
+    pixels: Size,
+    point: (i32, i32),
+) -> (i16, i16) {
     let along = |point: i32, points: u32, pixels: u32, start: u32, shown: u32, side: u16| {
         let pixel = (f64::from(point) + 0.5) * f64::from(pixels) / f64::from(points.max(1));
         ((pixel - f64::from(start)) * f64::from(side) / f64::from(shown)).floor() as i16
@@ -105,7 +126,8 @@ mod tests {
 
     #[test]
     fn the_pointer_is_outside_the_screen_over_the_bars() {
-        let over = |x, y| game_pixel(INTEGER, (1000, 600), (1000, 600), (x, y));
+        let over =
+            |x, y| game_pixel(INTEGER, Viewport::new(INTEGER, (1000, 600)), (1000, 600), (1000, 600), (x, y));
         assert_eq!(
             [over(19, 29), over(20, 30), over(21, 31), over(22, 32)],
             [(-1, -1), (0, 0), (0, 0), (1, 1)]
@@ -117,7 +139,8 @@ mod tests {
     #[test]
     fn the_pointer_follows_the_pixels_of_a_high_dpi_window() {
         // Three times the game's size in pixels, though not even twice in points.
-        let over = |x, y| game_pixel(INTEGER, (720, 405), (1440, 810), (x, y));
+        let over =
+            |x, y| game_pixel(INTEGER, Viewport::new(INTEGER, (1440, 810)), (720, 405), (1440, 810), (x, y));
         assert_eq!([over(0, 0), over(360, 203), over(719, 404)], [(0, 0), (240, 135), (479, 269)]);
     }
 

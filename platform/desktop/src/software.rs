@@ -5,7 +5,7 @@
 use crate::WindowOptions;
 use crate::scaling::{Size, Viewport};
 use crate::window::{self, Renderer, Stage};
-use brimful_engine::platform::{Color, DrawList};
+use brimful_engine::platform::{Color, DrawList, Screen};
 use brimful_host::SoftwareRenderer;
 use sdl2::VideoSubsystem;
 use sdl2::pixels::{self, PixelFormatEnum};
@@ -43,13 +43,7 @@ impl SoftwareWindow {
         let canvas = if without_gpu { canvas.software() } else { canvas };
         let canvas = canvas.build().map_err(|error| error.to_string())?;
 
-        let creator = canvas.texture_creator();
-        let mut owned = creator
-            .create_texture_streaming(PixelFormatEnum::RGBA32, screen.width.into(), screen.height.into())
-            .map_err(|error| error.to_string())?;
-        owned.set_blend_mode(sdl2::render::BlendMode::None);
-        let texture = mem::ManuallyDrop::new(owned).raw();
-
+        let texture = make_texture(&canvas, screen)?;
         let rasteriser = SoftwareRenderer::new(screen);
         let graded = Vec::with_capacity(rasteriser.pixels().len());
         Ok(Self { canvas, texture, row_bytes: i32::from(screen.width) * 4, rasteriser, graded })
@@ -62,6 +56,15 @@ impl SoftwareWindow {
             &self.graded
         }
     }
+}
+
+fn make_texture(canvas: &WindowCanvas, screen: Screen) -> Result<*mut sys::SDL_Texture, String> {
+    let creator = canvas.texture_creator();
+    let mut owned = creator
+        .create_texture_streaming(PixelFormatEnum::RGBA32, screen.width.into(), screen.height.into())
+        .map_err(|error| error.to_string())?;
+    owned.set_blend_mode(sdl2::render::BlendMode::None);
+    Ok(mem::ManuallyDrop::new(owned).raw())
 }
 
 impl Renderer for SoftwareWindow {
@@ -106,6 +109,15 @@ impl Renderer for SoftwareWindow {
             sys::SDL_RenderCopy(self.canvas.raw(), self.texture, ptr::null(), place.raw());
         }
         self.canvas.present();
+    }
+
+    fn refit(&mut self, screen: Screen, _: [usize; 2]) -> Result<(), String> {
+        let old = mem::replace(&mut self.texture, make_texture(&self.canvas, screen)?);
+        // SAFETY: the texture is this canvas's, and nothing refers to it any more.
+        unsafe { sys::SDL_DestroyTexture(old) };
+        (self.row_bytes, self.rasteriser) = (i32::from(screen.width) * 4, SoftwareRenderer::new(screen));
+        self.graded = Vec::with_capacity(self.rasteriser.pixels().len());
+        Ok(())
     }
 
     fn read(&mut self, stage: Stage, pixels: &mut [Color]) {

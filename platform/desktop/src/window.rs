@@ -4,9 +4,10 @@
 
 use crate::scaling::{self, Size, Viewport};
 use crate::{DesktopError, WindowOptions};
-use brimful_engine::platform::{Color, DrawList};
+use brimful_engine::platform::{Color, DrawList, Screen};
 use sdl2::video::{Window, WindowBuilder};
 use sdl2::{VideoSubsystem, hint};
+use std::sync::Arc;
 
 /// A window and the means to draw in it.
 pub(crate) trait Renderer {
@@ -25,6 +26,19 @@ pub(crate) trait Renderer {
 
     /// Puts the last frame in the window, with bars around it.
     fn show(&mut self, viewport: Viewport);
+
+    /// As [`Renderer::show`], and has `paint` draw over it with [`Renderer::opengl`].
+    fn show_under(&mut self, viewport: Viewport, _paint: &mut dyn FnMut()) {
+        self.show(viewport);
+    }
+
+    /// The context, if OpenGL draws the window.
+    fn opengl(&self) -> Option<Arc<glow::Context>> {
+        None
+    }
+
+    /// Makes room for frames of another size, or other stacks.
+    fn refit(&mut self, screen: Screen, stack_bytes: [usize; 2]) -> Result<(), String>;
 
     /// Copies the last frame, in rows from the top.
     fn read(&mut self, stage: Stage, pixels: &mut [Color]);

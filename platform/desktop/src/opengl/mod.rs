@@ -19,12 +19,13 @@ mod texture;
 use crate::WindowOptions;
 use crate::scaling::{Size, Viewport};
 use crate::window::{self, Renderer, Stage};
-use brimful_engine::platform::{Color, ColorMatrix, DrawList};
+use brimful_engine::platform::{Color, ColorMatrix, DrawList, Screen};
 use glow::HasContext;
 use program::Program;
 use quads::QuadPass;
 use sdl2::VideoSubsystem;
 use sdl2::video::{GLContext, GLProfile, SwapInterval, Window};
+use std::sync::Arc;
 use texture::Target;
 
 /// A kind of OpenGL that the shaders are written for.
@@ -70,7 +71,7 @@ impl Api {
 /// A window that the GPU draws.
 pub(crate) struct GlWindow {
     name: String,
-    gl: glow::Context,
+    gl: Arc<glow::Context>,
     quads: QuadPass,
     grade: Program,
     grade_rows: Option<glow::UniformLocation>,
@@ -124,7 +125,7 @@ impl GlWindow {
             ungraded: Target::new(&gl, options.screen)?,
             graded: Target::new(&gl, options.screen)?,
             last_frame_had_grade: false,
-            gl,
+            gl: Arc::new(gl),
             _context: context,
             window,
         })
@@ -186,6 +187,10 @@ impl Renderer for GlWindow {
     }
 
     fn show(&mut self, viewport: Viewport) {
+        self.show_under(viewport, &mut || {});
+    }
+
+    fn show_under(&mut self, viewport: Viewport, paint: &mut dyn FnMut()) {
         let Viewport { left, top, width, height, filtered } = viewport;
         let below = self.drawable_size().1 as i32 - (top + height) as i32;
         // SAFETY: the context is current, and these take no pointers.
@@ -197,7 +202,20 @@ impl Renderer for GlWindow {
         self.picture(Stage::Finished).sample(&self.gl, filtered);
         self.scale.select(&self.gl);
         self.cover_viewport();
+        paint();
         self.window.gl_swap_window();
+    }
+
+    fn opengl(&self) -> Option<Arc<glow::Context>> {
+        Some(self.gl.clone())
+    }
+
+    fn refit(&mut self, screen: Screen, stack_bytes: [usize; 2]) -> Result<(), String> {
+        let grown = self.quads.grow(&self.gl, stack_bytes);
+        let resized =
+            self.ungraded.resize(&self.gl, screen).and_then(|()| self.graded.resize(&self.gl, screen));
+        self.quads.set_sizes(&self.gl, screen);
+        grown.and(resized)
     }
 
     fn read(&mut self, stage: Stage, pixels: &mut [Color]) {

@@ -6,7 +6,7 @@ use super::Api;
 use super::program::Program;
 use super::texture::{Layout, LinearTexture};
 use crate::WindowOptions;
-use brimful_engine::platform::{Blend, ColorMatrix, ColorSwap, DrawList, Palette, Quad, Style};
+use brimful_engine::platform::{Blend, ColorMatrix, ColorSwap, DrawList, Palette, Quad, Screen, Style};
 use glow::HasContext;
 use std::mem::offset_of;
 
@@ -52,23 +52,8 @@ impl QuadPass {
         let swaps = LinearTexture::new(gl, "the colour swaps", Layout::BYTES, SWAP_WORDS * 4)?;
         let (vertex, fragment) = (include_str!("shaders/quad.vert"), include_str!("shaders/quad.frag"));
         let program = Program::new(gl, api, vertex, fragment, &["sprites", "text", "matrices", "swaps"])?;
-        program.select(gl);
         // SAFETY: the context is current, and these take no pointers.
-        unsafe {
-            let screen = options.screen;
-            gl.uniform_2_f32(
-                program.uniform(gl, "screen").as_ref(),
-                screen.width.into(),
-                screen.height.into(),
-            );
-            for (name, texture) in [
-                ("sprites_shift", &sprites),
-                ("text_shift", &text),
-                ("matrices_shift", &matrices),
-                ("swaps_shift", &swaps),
-            ] {
-                gl.uniform_1_u32(program.uniform(gl, name).as_ref(), texture.row_shift());
-            }
+        let pass = unsafe {
             let vertex_array = gl.create_vertex_array()?;
             gl.bind_vertex_array(Some(vertex_array));
             for location in 0..ATTRIBUTES.len() as u32 {
@@ -76,7 +61,37 @@ impl QuadPass {
                 gl.vertex_attrib_divisor(location, 1);
             }
             let (instances, swap_words) = (gl.create_buffer()?, Vec::with_capacity(SWAP_WORDS));
-            Ok(Self { program, vertex_array, instances, sprites, text, matrices, swaps, swap_words })
+            Self { program, vertex_array, instances, sprites, text, matrices, swaps, swap_words }
+        };
+        pass.set_sizes(gl, options.screen);
+        Ok(pass)
+    }
+
+    /// Makes room for longer stacks. [`QuadPass::set_sizes`] must follow, even after a failure.
+    pub fn grow(&mut self, gl: &glow::Context, [sprites, text]: [usize; 2]) -> Result<(), String> {
+        self.sprites.grow(gl, "the sprite stack", sprites)?;
+        self.text.grow(gl, "the text stack", text)
+    }
+
+    /// Tells the shaders how large the screen and the textures are.
+    pub fn set_sizes(&self, gl: &glow::Context, screen: Screen) {
+        let program = &self.program;
+        program.select(gl);
+        // SAFETY: the context is current, and these take no pointers.
+        unsafe {
+            gl.uniform_2_f32(
+                program.uniform(gl, "screen").as_ref(),
+                screen.width.into(),
+                screen.height.into(),
+            );
+            for (name, texture) in [
+                ("sprites_shift", &self.sprites),
+                ("text_shift", &self.text),
+                ("matrices_shift", &self.matrices),
+                ("swaps_shift", &self.swaps),
+            ] {
+                gl.uniform_1_u32(program.uniform(gl, name).as_ref(), texture.row_shift());
+            }
         }
     }
 

@@ -46,6 +46,16 @@ impl LinearTexture {
         Ok(Self { texture, layout, width, texels })
     }
 
+    /// Makes room for `bytes` in place of what it holds, unless it has room already.
+    pub fn grow(&mut self, gl: &glow::Context, label: &str, bytes: usize) -> Result<(), String> {
+        if bytes / self.layout.texel_bytes > self.texels {
+            let old = std::mem::replace(self, Self::new(gl, label, self.layout, bytes)?);
+            // SAFETY: the context is current, and nothing refers to the texture any more.
+            unsafe { gl.delete_texture(old.texture) };
+        }
+        Ok(())
+    }
+
     /// Texel `i` is in row `i >> row_shift`.
     pub fn row_shift(&self) -> u32 {
         self.width.ilog2()
@@ -118,6 +128,19 @@ impl Target {
         }
         clear(gl, Color::BLACK);
         Ok(Self { texture, framebuffer, width, height })
+    }
+
+    /// Becomes a black picture of another size, unless it has that size already.
+    pub fn resize(&mut self, gl: &glow::Context, screen: Screen) -> Result<(), String> {
+        if (screen.width, screen.height) != (self.width, self.height) {
+            let old = std::mem::replace(self, Self::new(gl, screen)?);
+            // SAFETY: the context is current, and nothing refers to these any more.
+            unsafe {
+                gl.delete_framebuffer(old.framebuffer);
+                gl.delete_texture(old.texture);
+            }
+        }
+        Ok(())
     }
 
     /// Makes this the picture that is drawn into.

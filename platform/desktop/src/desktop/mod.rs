@@ -2,11 +2,13 @@
 
 #![forbid(unsafe_code)]
 
+mod tools;
+
 use crate::input::{self, Keyboard};
 use crate::opengl::{Api, GlWindow};
 use crate::pacing::Pacer;
 use crate::pads::Pads;
-use crate::scaling::{self, Viewport};
+use crate::scaling::{self, Area, Viewport};
 use crate::software::SoftwareWindow;
 use crate::speaker::Speaker;
 use crate::window::{self, Renderer, Stage};
@@ -27,12 +29,16 @@ pub struct Desktop {
     files: Box<dyn Files>,
     screen: Screen,
     stack_bytes: [usize; 2],
+    /// The part of the window that the game has, if not all of it.
+    area: Option<Area>,
     visible: bool,
     opened: Instant,
     renderer: Box<dyn Renderer>,
     /// Absent when frames go as fast as they can.
     pacer: Option<Pacer>,
     events: EventPump,
+    /// The event that ended a wait, until it is polled.
+    waiting: Option<SdlEvent>,
     keyboard: Keyboard,
     /// In the window's points.
     pointer: Option<(i32, i32)>,
@@ -50,9 +56,7 @@ impl Desktop {
     /// Opens a window, and reserves the video memory for both texture stacks.
     pub fn open(files: Box<dyn Files>, options: WindowOptions<'_>) -> Result<Self, DesktopError> {
         let screen = options.screen;
-        if ![screen.width, screen.height].iter().all(|side| (1..=Screen::MAX_SIDE).contains(side)) {
-            return Err(DesktopError::ScreenSize(screen));
-        }
+        check_size(screen)?;
         let video = window::start_video(options.visible)?;
         let events = video.sdl().event_pump().map_err(DesktopError::Window)?;
         let renderer = open_renderer(&video, &options)?;
@@ -61,6 +65,7 @@ impl Desktop {
             files,
             screen,
             stack_bytes: [options.sprite_bytes, options.text_bytes],
+            area: None,
             visible: options.visible,
             opened: Instant::now(),
             pacer: options
@@ -68,6 +73,7 @@ impl Desktop {
                 .then(|| Pacer::new(window::refresh_hertz(renderer.window()), Duration::ZERO)),
             renderer,
             events,
+            waiting: None,
             keyboard: Keyboard::new(),
             pointer: None,
             last_pointer_event: None,
@@ -130,6 +136,54 @@ impl Desktop {
         }
     }
 
+    /// Draws a frame without showing it.
+    ///
+    /// # Panics
+    /// If the list's screen or stacks are not the size that the window was opened or refitted for.
+    pub fn draw(&mut self, list: &DrawList<'_>) {
+        assert_eq!(
+            (list.width, list.height, [list.sprites.bytes.len(), list.text.bytes.len()]),
+            (self.screen.width, self.screen.height, self.stack_bytes),
+            "a draw list must have the screen and the stack lengths that its window was opened for"
+        );
+        self.renderer.draw(list);
+    }
+
+    /// As [`Platform::poll_event`], but `claim` sees each of SDL's events first, and says if it keeps it.
+    pub fn poll_unclaimed(&mut self, mut claim: impl FnMut(&SdlEvent) -> bool) -> Option<Event> {
+        if self.shown_a_frame && !std::mem::replace(&mut self.looked_for_pads, true) {
+            self.start_pads();
+        }
+        loop {
+            if let Some(added) = self.pads.as_mut().and_then(Pads::admit) {
+                return Some(self.note_device(added));
+            }
+            let event = self.waiting.take().or_else(|| self.events.poll_event())?;
+            if !claim(&event)
+                && let Some(translated) = self.translate(event)
+            {
+                return Some(self.note_device(translated));
+            }
+        }
+    }
+
+    fn viewport(&self) -> Viewport {
+        let (width, height) = self.renderer.drawable_size();
+        Viewport::within(self.screen, self.area.unwrap_or(Area { left: 0, top: 0, width, height }))
+    }
+
+    /// Has `show` fill the window if anyone can see it, and waits until the next frame is due.
+    fn end_frame(&mut self, show: impl FnOnce(&mut dyn Renderer, Viewport)) {
+        if self.visible && !self.renderer.window().is_minimized() {
+            let viewport = self.viewport();
+            show(&mut *self.renderer, viewport);
+            self.shown_a_frame = true;
+        }
+        if let Some(pacer) = &mut self.pacer {
+            std::thread::sleep(pacer.sleep_after_frame(self.opened.elapsed()));
+        }
+    }
+
     fn translate(&mut self, event: SdlEvent) -> Option<Event> {
         match event {
             SdlEvent::Quit { .. } => Some(Event::Quit),
@@ -170,7 +224,7 @@ impl Desktop {
     /// An event if the pointer is over another of the game's pixels than before.
     fn locate_pointer(&mut self) -> Option<Event> {
         let (points, pixels) = (self.renderer.window().size(), self.renderer.drawable_size());
-        let (x, y) = scaling::game_pixel(self.screen, points, pixels, self.pointer?);
+        let (x, y) = scaling::game_pixel(self.screen, self.viewport(), points, pixels, self.pointer?);
         let event = Event::Pointer { x, y };
         (self.last_pointer_event.replace(event) != Some(event)).then_some(event)
     }
@@ -207,18 +261,7 @@ impl Platform for Desktop {
     }
 
     fn poll_event(&mut self) -> Option<Event> {
-        if self.shown_a_frame && !std::mem::replace(&mut self.looked_for_pads, true) {
-            self.start_pads();
-        }
-        loop {
-            if let Some(added) = self.pads.as_mut().and_then(Pads::admit) {
-                return Some(self.note_device(added));
-            }
-            let event = self.events.poll_event()?;
-            if let Some(translated) = self.translate(event) {
-                return Some(self.note_device(translated));
-            }
-        }
+        self.poll_unclaimed(|_| false)
     }
 
     fn now(&mut self) -> Duration {
@@ -228,19 +271,8 @@ impl Platform for Desktop {
     /// # Panics
     /// If the list's screen or stacks are not the size that the window was opened for.
     fn present(&mut self, list: &DrawList<'_>) {
-        assert_eq!(
-            (list.width, list.height, [list.sprites.bytes.len(), list.text.bytes.len()]),
-            (self.screen.width, self.screen.height, self.stack_bytes),
-            "a draw list must have the screen and the stack lengths that its window was opened for"
-        );
-        self.renderer.draw(list);
-        if self.visible && !self.renderer.window().is_minimized() {
-            self.renderer.show(Viewport::new(self.screen, self.renderer.drawable_size()));
-            self.shown_a_frame = true;
-        }
-        if let Some(pacer) = &mut self.pacer {
-            std::thread::sleep(pacer.sleep_after_frame(self.opened.elapsed()));
-        }
+        self.draw(list);
+        self.end_frame(|renderer, viewport| renderer.show(viewport));
     }
 
     fn sound_wanted(&mut self, load_follows: bool) -> usize {
@@ -255,6 +287,11 @@ impl Platform for Desktop {
             }
         }
     }
+}
+
+fn check_size(screen: Screen) -> Result<(), DesktopError> {
+    let fits = [screen.width, screen.height].iter().all(|side| (1..=Screen::MAX_SIDE).contains(side));
+    if fits { Ok(()) } else { Err(DesktopError::ScreenSize(screen)) }
 }
 
 fn open_renderer(

@@ -2,7 +2,7 @@
 
 use brimful_engine::assets::sound::qoa::{MAGIC, Shape};
 use brimful_engine::platform::{
-    AfterOpening, Color, DrawList, Event, Feedback, FileError, Files, Picture, Platform, SoundFile, Source,
+    AfterOpening, Color, DrawList, Event, Feedback, FileError, Files, Picture, Pixels, Platform, SoundFile, Source,
     Storage,
 };
 use std::collections::BTreeMap;
@@ -102,7 +102,7 @@ impl Files for Bench {
 
     fn read_picture(&mut self, path: &str, take: &mut dyn FnMut(Picture<'_>)) -> Result<(), FileError> {
         let side = if SMALL_PICTURES.contains(&path) { 32 } else { LARGE_SIDE };
-        take(Picture { width: side, height: side, pixels: &PIXELS[..(side * side) as usize] });
+        take(Picture { width: side, height: side, pixels: Pixels::Rgba(&PIXELS[..(side * side) as usize]) });
         Ok(())
     }
 

@@ -82,7 +82,7 @@ fn wrong_usage_exits_with_2_and_bad_content_with_1() {
         brimful!(folder, "check", "nowhere")
             .exits(1)
             .stderr
-            .contains("there is no game folder nowhere; built in: platformer")
+            .contains("there is no game folder or cartridge nowhere; built in: platformer")
     );
     assert!(brimful!(folder, "check", "scenes").exits(1).stderr.contains("it has no game.json"));
     assert!(

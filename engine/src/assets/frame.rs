@@ -165,7 +165,7 @@ impl Assets {
     /// Stores a whole picture as one frame.
     pub(crate) fn store_picture(&mut self, picture: Picture<'_>) -> Result<Frame, Shortfall> {
         let width = picture.width as usize;
-        self.store_pixels([picture.width as u16, picture.height as u16], |x, y| picture.pixels[y * width + x])
+        self.store_pixels([picture.width as u16, picture.height as u16], |x, y| picture.at(y * width + x))
     }
 
     /// Makes a texture from straight-alpha `pixels`, or rewrites it in place if its size and format are the same.

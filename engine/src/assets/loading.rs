@@ -164,28 +164,28 @@ impl<'a> Loading<'a> {
         }
     }
 
-    /// Reads a file that `asset` needs into `scratch`.
-    pub fn read<'s>(
-        &mut self,
-        asset: AssetId,
-        path: &str,
-        scratch: &'s Arena,
-    ) -> Result<&'s mut [u8], Failed> {
+    /// A file that `asset` needs: where it lies, or else read into `scratch`.
+    pub fn read<'s>(&mut self, asset: AssetId, path: &str, scratch: &'s Arena) -> Result<&'s [u8], Failed> {
         let length = self.length(path)?;
+        if let Some(bytes) = self.files.in_place(path) {
+            return Ok(bytes);
+        }
         let bytes = scratch.alloc_slice(length, 0).map_err(|short| self.shortfall(asset, short))?;
         self.files.read(path, 0, bytes).map_err(|error| self.unreadable(path, error))?;
         Ok(bytes)
     }
 
     /// As [`Loading::read`], into a buffer that serves several files in turn.
-    pub fn read_into(
+    pub fn read_into<'b>(
         &mut self,
         asset: AssetId,
         path: &str,
-        buffer: &mut Buffer<'_, u8>,
-    ) -> Result<(), Failed> {
-        buffer.refill(self.length(path)?, 0).map_err(|short| self.shortfall(asset, short))?;
-        self.files.read(path, 0, buffer).map_err(|error| self.unreadable(path, error))
+        buffer: &'b mut Buffer<'_, u8>,
+    ) -> Result<&'b [u8], Failed> {
+        let length = self.length(path)?;
+        buffer.refill(length, 0).map_err(|short| self.shortfall(asset, short))?;
+        self.files.read(path, 0, buffer).map_err(|error| self.unreadable(path, error))?;
+        Ok(buffer)
     }
 
     /// Lends a picture that `asset` needs to `store`.

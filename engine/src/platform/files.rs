@@ -1,11 +1,8 @@
 //! A game's content, wherever a target keeps it.
 
-use super::Color;
+use super::Picture;
 use bytemuck::{Pod, Zeroable};
 use core::fmt::{self, Write};
-
-/// The longest side of a picture that a target must decode.
-pub const MAX_PICTURE_SIDE: u32 = 8192;
 
 /// Read-only files. Paths are relative to the game folder, use `/`, and match in letter case exactly.
 pub trait Files {
@@ -14,6 +11,11 @@ pub trait Files {
 
     /// Fills all of `buffer` from `offset` bytes into a file.
     fn read(&mut self, path: &str, offset: u64, buffer: &mut [u8]) -> Result<(), FileError>;
+
+    /// All of a file, if it lies in memory for good. The loader then reads it there, and not through `scratch`.
+    fn in_place(&mut self, _path: &str) -> Option<&'static [u8]> {
+        None
+    }
 
     /// Decodes a picture and lends it to `take`.
     fn read_picture(&mut self, path: &str, take: &mut dyn FnMut(Picture<'_>)) -> Result<(), FileError>;
@@ -48,17 +50,6 @@ pub enum AfterOpening {
     Stream,
 }
 
-/// A decoded picture.
-#[derive(Clone, Copy, Debug)]
-pub struct Picture<'a> {
-    /// At most [`MAX_PICTURE_SIDE`].
-    pub width: u32,
-    /// At most [`MAX_PICTURE_SIDE`].
-    pub height: u32,
-    /// Rows from the top, with straight alpha.
-    pub pixels: &'a [Color],
-}
-
 /// Why a file could not be read.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum FileError {
@@ -85,6 +76,19 @@ impl fmt::Display for FileError {
 }
 
 impl core::error::Error for FileError {}
+
+/// The failure of the `contents` given to [`Storage::write`](super::Storage::write).
+impl From<fmt::Error> for FileError {
+    fn from(_: fmt::Error) -> Self {
+        Self::unreadable("a value in it has no form in JSON")
+    }
+}
+
+/// Fills all of `buffer` from `offset` bytes into `file`.
+pub(super) fn copy_part(file: &[u8], offset: u64, buffer: &mut [u8]) -> Result<(), FileError> {
+    let part = usize::try_from(offset).ok().and_then(|offset| file.get(offset..)?.get(..buffer.len()));
+    part.map(|part| buffer.copy_from_slice(part)).ok_or_else(|| FileError::unreadable("it ends too soon"))
+}
 
 /// As much of `text` as fits in a fixed string.
 pub(crate) fn clipped<const N: usize, L: heapless::LenType>(

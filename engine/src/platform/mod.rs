@@ -5,11 +5,14 @@
 
 #![forbid(unsafe_code)]
 
+pub mod cartridge;
 mod color;
 mod draw_list;
 mod event;
 mod feedback;
 mod files;
+mod memory_storage;
+mod picture;
 mod storage;
 
 pub use color::{Color, ColorMatrix};
@@ -19,8 +22,11 @@ pub use draw_list::{
 pub use event::{Event, Key, MAX_PADS, MouseButton, PadAxis, PadButton};
 pub use feedback::{FRAMES_PER_TICK, Feedback, Rumble, SAMPLE_RATE};
 pub(crate) use files::clipped;
-pub use files::{AfterOpening, FileError, Files, MAX_PICTURE_SIDE, Picture, SoundFile};
-pub use storage::Storage;
+use files::copy_part;
+pub use files::{AfterOpening, FileError, Files, SoundFile};
+pub use memory_storage::MemoryStorage;
+pub use picture::{MAX_PICTURE_SIDE, Picture, Pixels};
+pub use storage::{Storage, check_name};
 
 use core::time::Duration;
 use serde::{Deserialize, Serialize};

@@ -3,7 +3,7 @@
 use super::FileError;
 use core::fmt;
 
-/// Small named files that last from one run to the next. A name has only letters, digits, `_`, `-` and `.`.
+/// Small named files that last from one run to the next. Their names pass [`check_name`].
 pub trait Storage {
     /// Gives the name of every file, in sorted order.
     fn list(&mut self, each: &mut dyn FnMut(&str));
@@ -23,4 +23,11 @@ pub trait Storage {
 
     /// Deletes a file.
     fn remove(&mut self, name: &str) -> Result<(), FileError>;
+}
+
+/// Refuses a name for [`Storage`] unless it is a letter or a digit, and then only those, `_`, `-` and `.`.
+pub fn check_name(name: &str) -> Result<(), FileError> {
+    let allowed = name.starts_with(|first: char| first.is_ascii_alphanumeric())
+        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-.".contains(&byte));
+    if allowed { Ok(()) } else { Err(FileError::unreadable("its name is not allowed")) }
 }

@@ -3,38 +3,33 @@
 use crate::content::{Content, merge};
 use crate::{Program, output};
 use anyhow::Result;
-use brimful_engine::assets::AssetKind;
 use brimful_engine::input::Replay;
 use brimful_engine::json::Position;
-use brimful_host::{FaultList, gather_faults};
-use std::collections::BTreeSet;
+use brimful_host::{FaultList, Progress, gather_faults};
 use std::path::Path;
 
 pub fn run(program: &Program, game: Option<&Path>) -> Result<()> {
-    let content = program.open(game)?;
-    let folders =
-        AssetKind::ALL.iter().map(|kind| kind.folder_and_endings().0).filter(|folder| !folder.is_empty());
-    let paths: BTreeSet<_> = folders
-        .flat_map(|folder| content.files.paths(folder))
-        .filter(|path| AssetKind::of_path(path).is_some())
-        .collect();
-    let replays = content.replays();
+    let files = check(&program.open(game)?, &mut |_| {})?;
+    output::print(&format!("no faults in {files} files\n"))
+}
 
+/// Gives how many files were checked, or else every fault.
+pub fn check(content: &Content<'_>, progress: &mut dyn FnMut(Progress<'_>)) -> Result<usize, FaultList> {
+    let (paths, replays) = (brimful_host::asset_paths(&content.files), content.replays());
+    // A scene may use only part of a file, so the whole of one need not fit the budget or the device.
+    let mut roomy = content.clone();
+    roomy.config.budget.total = None;
+    let in_files = roomy.with_enough_memory(|engine, files| {
+        merge(paths.iter().enumerate().filter_map(|(done, path)| {
+            progress(Progress { done, total: paths.len(), path });
+            gather_faults(|faults| engine.check_asset(path, files, faults)).err()
+        }))
+    });
     let mut found = Vec::from_iter(content.visit_scenes(&mut content.reserve()?, |_, _| {}).err());
-    // A scene may use only part of a file, so the whole of one need not fit the budget.
-    found.extend(content.clone().with_enough_memory(|engine, files| {
-        merge(
-            paths
-                .iter()
-                .filter_map(|path| gather_faults(|faults| engine.check_asset(path, files, faults)).err()),
-        )
-    }));
-    found.extend(replays.iter().filter_map(|path| check_replay(&content, path).err()));
+    found.extend(in_files);
+    found.extend(replays.iter().filter_map(|path| check_replay(content, path).err()));
     let faults = merge(found);
-    if !faults.0.is_empty() {
-        return Err(faults.into());
-    }
-    output::print(&format!("no faults in {} files\n", 1 + paths.len() + replays.len()))
+    if faults.0.is_empty() { Ok(1 + paths.len() + replays.len()) } else { Err(faults) }
 }
 
 fn check_replay(content: &Content<'_>, path: &str) -> Result<(), FaultList> {

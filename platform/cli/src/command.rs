@@ -1,6 +1,6 @@
 //! The command line, and what each outcome exits with.
 
-use crate::{Program, budget, check, play, script, view};
+use crate::{Program, budget, check, pack, play, script, view};
 use clap::{Parser, Subcommand};
 use std::io::Write;
 use std::path::PathBuf;
@@ -34,13 +34,15 @@ enum Command {
     Budget(budget::Arguments),
     /// Load every file and scene, and list every fault
     Check(GameArgument),
+    /// Check a game, and write it as one cartridge
+    Pack(pack::Arguments),
     /// Show a picture, sheet, map, font or sound, with no game around it
     View(view::Arguments),
 }
 
 #[derive(clap::Args, Default)]
 pub struct GameArgument {
-    /// A folder with a game.json, or the name of a built-in game
+    /// A folder with a game.json, a cartridge, or the name of a built-in game
     pub game: Option<PathBuf>,
 }
 
@@ -70,6 +72,7 @@ pub fn run(program: &Program) -> ExitCode {
         #[cfg(not(feature = "desktop"))]
         Command::Parity { .. } => Err(NO_DESKTOP.into()),
         Command::View(arguments) => view::run(&arguments),
+        Command::Pack(arguments) => pack::run(program, &arguments),
         Command::Budget(arguments) => budget::run(program, &arguments),
         Command::Check(GameArgument { game }) => check::run(program, game.as_deref()),
     };

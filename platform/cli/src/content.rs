@@ -15,9 +15,7 @@ pub struct Content<'a> {
 impl Content<'_> {
     /// An engine with its memory reserved and nothing loaded.
     pub fn reserve(&self) -> Result<Engine, FaultList> {
-        let mut game = Game::new();
-        (self.register)(&mut game);
-        gather_faults(|faults| Engine::new(self.config.clone(), game, faults))
+        brimful_host::reserve(&self.config, self.register)
     }
 
     /// An engine in its first scene.
@@ -27,23 +25,14 @@ impl Content<'_> {
         Ok(engine)
     }
 
-    /// Gives `job` a newly reserved engine, again and again with the budget raised, until nothing falls short or
-    /// nothing can be raised. The budget stays raised.
+    /// As [`brimful_host::with_enough_memory`]. The budget stays raised.
     pub fn with_enough_memory<T>(
         &mut self,
         mut job: impl FnMut(&mut Engine, &mut GameFiles) -> T,
     ) -> Result<T, FaultList> {
-        loop {
-            let mut engine = self.reserve()?;
-            let result = job(&mut engine, &mut self.files);
-            let budget = &mut self.config.budget;
-            for shortfall in engine.ledger().filter_map(|usage| usage.shortfall()) {
-                budget.set(shortfall.limit, shortfall.needed.max(shortfall.capacity * 4).max(64));
-            }
-            if *budget == engine.config().budget {
-                return Ok(result);
-            }
-        }
+        brimful_host::with_enough_memory(&mut self.config, self.register, |engine| {
+            job(engine, &mut self.files)
+        })
     }
 
     /// The id of every scene.
@@ -54,7 +43,7 @@ impl Content<'_> {
 
     /// The path of every replay.
     pub fn replays(&self) -> Vec<String> {
-        self.files.paths("replays").into_iter().filter(|path| path.ends_with(".replay")).collect()
+        brimful_host::replay_paths(&self.files)
     }
 
     /// Loads each scene by itself into a newly reserved `engine`, draws it once, and shows it to `visit`. Gives

@@ -17,6 +17,7 @@ mod check;
 mod command;
 mod content;
 mod output;
+mod pack;
 #[cfg(feature = "desktop")]
 mod parity;
 mod play;

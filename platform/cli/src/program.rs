@@ -1,4 +1,4 @@
-//! What a program brings to the commands: its code, and the game folders built into it.
+//! What a program brings to the commands: its code, and the games built into it.
 
 use crate::command;
 use crate::content::Content;
@@ -12,20 +12,45 @@ use std::process::ExitCode;
 
 struct BuiltIn {
     name: &'static str,
-    folder: &'static Dir<'static>,
+    files: Embedded,
     register: fn(&mut Game),
+}
+
+#[derive(Clone, Copy)]
+enum Embedded {
+    Folder(&'static Dir<'static>),
+    Cartridge(&'static [u8]),
+}
+
+impl Embedded {
+    fn open(self) -> Result<GameFiles> {
+        match self {
+            Self::Folder(folder) => {
+                let mut files = Vec::new();
+                collect(folder, &mut files);
+                Ok(GameFiles::in_memory(files))
+            }
+            Self::Cartridge(bytes) => GameFiles::cartridge(bytes).context("cannot open the built-in game"),
+        }
+    }
 }
 
 /// A program that can play, check and measure games.
 pub struct Program {
     register: Box<dyn Fn(&mut Game)>,
+    own: Option<Embedded>,
     built_in: Vec<BuiltIn>,
 }
 
 impl Program {
     /// A program whose code `register` adds to every game folder that names no other.
     pub fn new(register: impl Fn(&mut Game) + 'static) -> Self {
-        Self { register: Box::new(register), built_in: Vec::new() }
+        Self { register: Box::new(register), own: None, built_in: Vec::new() }
+    }
+
+    /// Builds in a cartridge, as `include_bytes!` gives one, as the game that runs when none is named.
+    pub fn cartridge(self, bytes: &'static [u8]) -> Self {
+        Self { own: Some(Embedded::Cartridge(bytes)), ..self }
     }
 
     /// Builds in a game. `name` then serves on the command line in place of a folder, and as the `code` of any
@@ -36,7 +61,18 @@ impl Program {
         folder: &'static Dir<'static>,
         register: fn(&mut Game),
     ) -> Self {
-        self.built_in.push(BuiltIn { name, folder, register });
+        self.built_in.push(BuiltIn { name, files: Embedded::Folder(folder), register });
+        self
+    }
+
+    /// As [`Program::built_in`], for a game that has been packed.
+    pub fn built_in_cartridge(
+        mut self,
+        name: &'static str,
+        bytes: &'static [u8],
+        register: fn(&mut Game),
+    ) -> Self {
+        self.built_in.push(BuiltIn { name, files: Embedded::Cartridge(bytes), register });
         self
     }
 
@@ -78,15 +114,17 @@ impl Program {
             .built_in
             .iter()
             .find(|built_in| game.is_none_or(|game| !game.exists() && game == built_in.name));
-        if let Some(built_in) = built_in {
-            let mut files = Vec::new();
-            collect(built_in.folder, &mut files);
-            return Ok(GameFiles::in_memory(files));
+        if let Some(embedded) = self.own.filter(|_| game.is_none()).or(built_in.map(|game| game.files)) {
+            return embedded.open();
         }
         let game = game.unwrap_or(Path::new("."));
         let folder = if game.ends_with(Config::FILE) { game.with_file_name(".") } else { game.into() };
         if !folder.exists() {
-            bail!("there is no game folder {}{}", game.display(), self.choices());
+            bail!("there is no game folder or cartridge {}{}", game.display(), self.choices());
+        }
+        if folder.is_file() {
+            return GameFiles::cartridge_file(game)
+                .with_context(|| format!("cannot open {}", game.display()));
         }
         if !folder.join(Config::FILE).exists() {
             bail!("{} is not a game folder: it has no {}", game.display(), Config::FILE);

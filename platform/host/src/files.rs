@@ -1,8 +1,9 @@
-//! A game's files, from a folder or from memory.
+//! A game's files, from a folder, a cartridge or memory.
 
 use crate::picture;
 use crate::sound::Sounds;
-use brimful_engine::platform::{AfterOpening, FileError, Files, Picture, SoundFile};
+use brimful_engine::platform::cartridge::{Cartridge, CartridgeError, layout::Header};
+use brimful_engine::platform::{AfterOpening, FileError, Files, Picture, Pixels, SoundFile};
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -14,9 +15,10 @@ use unicode_normalization::UnicodeNormalization;
 /// A game's files. Nothing outside its folder is ever read, and letter case matters on every system.
 #[derive(Clone, Debug)]
 pub struct GameFiles {
-    /// These hide any on disk with the same path.
+    /// These hide any others with the same path.
     memory: Arc<BTreeMap<String, Cow<'static, [u8]>>>,
     disk: Option<Disk>,
+    cartridge: Option<Cartridge>,
     /// Shared, so that one clone can stream what another opened.
     sounds: Arc<Mutex<Sounds>>,
 }
@@ -44,6 +46,25 @@ impl GameFiles {
     /// The files in a folder.
     pub fn folder(root: &Path) -> io::Result<Self> {
         root.canonicalize().map(|root| Self::on(Some(Disk::Folder(root))))
+    }
+
+    /// The files in a cartridge, as `include_bytes!` gives one. Reading them makes no heap call.
+    pub fn cartridge(bytes: &'static [u8]) -> Result<Self, CartridgeError> {
+        Ok(Self { cartridge: Some(Cartridge::open(bytes)?), ..Self::on(None) })
+    }
+
+    /// The files in a cartridge on disk. It is read now, and stays in memory until the process ends.
+    pub fn cartridge_file(path: &Path) -> io::Result<Self> {
+        let (mut file, mut bytes) = (File::open(path)?, Vec::new());
+        (&mut file).take(size_of::<Header>() as u64).read_to_end(&mut bytes)?;
+        let rest = Cartridge::length(&bytes).map_err(io::Error::other)?.saturating_sub(bytes.len()) as u64;
+        bytes.try_reserve_exact(rest.min(file.metadata()?.len()) as usize)?;
+        (&mut file).take(rest).read_to_end(&mut bytes)?;
+        let files = Self::cartridge(bytes.leak()).map_err(io::Error::other)?;
+        match file.read(&mut [0])? {
+            0 => Ok(files),
+            _ => Err(io::Error::other(CartridgeError::Malformed("other bytes follow its end"))),
+        }
     }
 
     /// Files by their paths, as a program embeds them or a test makes them. Of two with one path, the later wins.
@@ -79,7 +100,7 @@ impl GameFiles {
     }
 
     fn on(disk: Option<Disk>) -> Self {
-        Self { memory: Arc::default(), disk, sounds: Arc::new(Mutex::new(Sounds::new())) }
+        Self { memory: Arc::default(), disk, cartridge: None, sounds: Arc::new(Mutex::new(Sounds::new())) }
     }
 
     /// Keeps converted sounds in `folder`, such as [`user_cache`](crate::user_cache), or with none converts them
@@ -98,6 +119,16 @@ impl GameFiles {
         if let Some(Disk::Folder(root)) = &self.disk { Some(root) } else { None }
     }
 
+    /// The cartridge, if the files are exactly those in one.
+    pub(crate) fn whole_cartridge(&self) -> Option<Cartridge> {
+        self.cartridge.filter(|_| self.memory.is_empty())
+    }
+
+    /// The cartridge, if that is where to look for `path`.
+    fn cartridge_for(&self, path: &str) -> Option<Cartridge> {
+        self.cartridge.filter(|_| !self.memory.contains_key(path))
+    }
+
     /// The path of every file in or below `folder`, in sorted order. Hidden files are left out.
     pub fn paths(&self, folder: &str) -> Vec<String> {
         let mut paths: Vec<_> =
@@ -109,6 +140,9 @@ impl GameFiles {
             let entries = walkdir::WalkDir::new(root.join(folder)).into_iter().filter_entry(shown).flatten();
             let files = entries.filter(|entry| !entry.file_type().is_dir());
             paths.extend(files.filter_map(|file| with_slashes(file.path().strip_prefix(root).ok()?)));
+        }
+        if let Some(mut cartridge) = self.cartridge {
+            cartridge.list(folder, &mut |path| paths.push(path.into()));
         }
         paths.sort();
         paths.dedup();
@@ -144,7 +178,11 @@ impl GameFiles {
                     .filter(|real| real.is_file())
                     .ok_or(FileError::NotFound)?
             }
-            (None, None) => return Err(FileError::NotFound),
+            (None, None) => {
+                let mut cartridge = self.cartridge.ok_or(FileError::NotFound)?;
+                cartridge.read(path, 0, &mut [])?;
+                return Ok(Box::new(Cursor::new(cartridge.in_place(path).unwrap_or_default())));
+            }
         };
         Ok(Box::new(BufReader::new(File::open(real).map_err(file_error)?)))
     }
@@ -175,20 +213,33 @@ fn file_error(error: io::Error) -> FileError {
 
 impl Files for GameFiles {
     fn size(&mut self, path: &str) -> Result<u64, FileError> {
-        self.open(path)?.seek(SeekFrom::End(0)).map_err(file_error)
+        match self.cartridge_for(path) {
+            Some(mut cartridge) => cartridge.size(path),
+            None => self.open(path)?.seek(SeekFrom::End(0)).map_err(file_error),
+        }
     }
 
     fn read(&mut self, path: &str, offset: u64, buffer: &mut [u8]) -> Result<(), FileError> {
+        if let Some(mut cartridge) = self.cartridge_for(path) {
+            return cartridge.read(path, offset, buffer);
+        }
         let mut stream = self.open(path)?;
         stream.seek(SeekFrom::Start(offset)).and_then(|_| stream.read_exact(buffer)).map_err(file_error)
     }
 
+    fn in_place(&mut self, path: &str) -> Option<&'static [u8]> {
+        self.cartridge_for(path)?.in_place(path)
+    }
+
     fn read_picture(&mut self, path: &str, take: &mut dyn FnMut(Picture<'_>)) -> Result<(), FileError> {
+        if let Some(mut cartridge) = self.cartridge_for(path) {
+            return cartridge.read_picture(path, take);
+        }
         let decoded = picture::decode(self.open(path)?)?;
         take(Picture {
             width: decoded.width(),
             height: decoded.height(),
-            pixels: bytemuck::cast_slice(&decoded),
+            pixels: Pixels::Rgba(bytemuck::cast_slice(&decoded)),
         });
         Ok(())
     }
@@ -198,14 +249,23 @@ impl Files for GameFiles {
         path: &str,
         take: &mut dyn FnMut(&[u8]) -> AfterOpening,
     ) -> Result<SoundFile, FileError> {
-        self.sounds().open(self.open(path)?, take)
+        match self.cartridge_for(path) {
+            Some(mut cartridge) => cartridge.open_sound(path, take),
+            None => self.sounds().open(self.open(path)?, take),
+        }
     }
 
     fn read_sound(&mut self, sound: SoundFile, offset: u64, buffer: &mut [u8]) -> Result<(), FileError> {
-        self.sounds().read(sound, offset, buffer)
+        match (self.sounds().read(sound, offset, buffer), self.cartridge) {
+            (Err(FileError::NotFound), Some(mut cartridge)) => cartridge.read_sound(sound, offset, buffer),
+            (read, _) => read,
+        }
     }
 
     fn list(&mut self, folder: &str, each: &mut dyn FnMut(&str)) {
-        self.paths(folder).iter().for_each(|path| each(path));
+        match self.whole_cartridge() {
+            Some(mut cartridge) => cartridge.list(folder, each),
+            None => self.paths(folder).iter().for_each(|path| each(path)),
+        }
     }
 }

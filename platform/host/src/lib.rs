@@ -1,12 +1,14 @@
-//! What Brimful needs from an operating system, short of a window: game folders, decoders, the headless
+//! What Brimful needs from an operating system, short of a window: game folders, decoders, packing, the headless
 //! target and the heap guard.
 
 mod atomic;
 mod console;
+mod content;
 mod files;
 mod headless;
 mod heap;
 mod logger;
+mod pack;
 mod picture;
 mod software;
 mod sound;
@@ -14,10 +16,12 @@ mod storage;
 
 pub use atomic::{AtomicFile, write_atomically};
 pub use console::{Console, FaultList, gather_faults};
+pub use content::{asset_paths, content_hash, replay_paths, reserve, with_enough_memory};
 pub use files::GameFiles;
 pub use headless::Headless;
 pub use heap::{HeapGuard, heap_calls};
 pub use logger::log_to_stderr;
+pub use pack::{Progress, pack, pack_folder};
 pub use picture::{encode_png, hash_pixels};
 pub use software::SoftwareRenderer;
 pub use sound::{WavFile, user_cache};

@@ -2,8 +2,7 @@
 
 use crate::AtomicFile;
 use brimful_engine::app::Config;
-use brimful_engine::platform::{FileError, Storage};
-use std::collections::BTreeMap;
+use brimful_engine::platform::{FileError, MemoryStorage, Storage, check_name};
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
@@ -13,12 +12,21 @@ use xxhash_rust::xxh64::xxh64;
 /// How much of a game's title goes into the name of its folder.
 const TITLE_BYTES: usize = 64;
 
+/// What files in memory can come to before a write has to use the heap. Pages that are never written cost nothing.
+const RESERVED_BYTES: usize = 16 << 20;
+
 /// Saves and bindings. The default starts empty, and is forgotten when it is dropped.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct PlayerData {
     folder: Option<PathBuf>,
     /// The files, if there is no folder.
-    memory: BTreeMap<String, String>,
+    memory: MemoryStorage,
+}
+
+impl Default for PlayerData {
+    fn default() -> Self {
+        Self { folder: None, memory: MemoryStorage::growing(RESERVED_BYTES) }
+    }
 }
 
 impl PlayerData {
@@ -37,7 +45,7 @@ impl PlayerData {
         let name: String = title[..title.floor_char_boundary(TITLE_BYTES)].chars().map(plain).collect();
         // The hash tells apart titles that differ only in what was dropped, and is no name that a system reserves.
         let folder = format!("{}-{:08x}", name.to_lowercase(), xxh64(title.as_bytes(), 0) as u32);
-        Self { folder: Some(parent.join(folder.trim_start_matches('-'))), memory: BTreeMap::new() }
+        Self { folder: Some(parent.join(folder.trim_start_matches('-'))), memory: MemoryStorage::fixed(0) }
     }
 
     /// Where the files are, unless they are in memory.
@@ -46,42 +54,31 @@ impl PlayerData {
     }
 
     fn path(&self, name: &str) -> Result<Option<PathBuf>, FileError> {
-        match is_allowed(name) {
-            true => Ok(self.folder.as_ref().map(|folder| folder.join(name))),
-            false => Err(FileError::unreadable("its name is not allowed")),
-        }
-    }
-
-    fn text(&self, name: &str) -> Result<&[u8], FileError> {
-        self.memory.get(name).map(String::as_bytes).ok_or(FileError::NotFound)
+        check_name(name).map(|()| self.folder.as_ref().map(|folder| folder.join(name)))
     }
 }
 
 impl Storage for PlayerData {
     fn list(&mut self, each: &mut dyn FnMut(&str)) {
-        let entries = self.folder.iter().filter_map(|folder| fs::read_dir(folder).ok()).flatten().flatten();
+        let Some(folder) = &self.folder else { return self.memory.list(each) };
+        let entries = fs::read_dir(folder).into_iter().flatten().flatten();
         let mut names: Vec<_> = entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
         names.sort();
-        names.iter().chain(self.memory.keys()).filter(|name| is_allowed(name)).for_each(|name| each(name));
+        names.iter().filter(|name| check_name(name).is_ok()).for_each(|name| each(name));
     }
 
     fn size(&mut self, name: &str) -> Result<u64, FileError> {
         match self.path(name)?.map(fs::metadata).transpose().map_err(file_error)? {
             Some(file) if file.is_file() => Ok(file.len()),
             Some(_) => Err(FileError::unreadable("it is not a regular file")),
-            None => self.text(name).map(|text| text.len() as u64),
+            None => self.memory.size(name),
         }
     }
 
     fn read(&mut self, name: &str, offset: u64, buffer: &mut [u8]) -> Result<(), FileError> {
-        fn fill(mut file: impl Read + Seek, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
-            file.seek(SeekFrom::Start(offset)).and_then(|_| file.read_exact(buffer))
-        }
-        match self.path(name)? {
-            Some(path) => File::open(path).and_then(|file| fill(file, offset, buffer)),
-            None => fill(io::Cursor::new(self.text(name)?), offset, buffer),
-        }
-        .map_err(file_error)
+        let Some(path) = self.path(name)? else { return self.memory.read(name, offset, buffer) };
+        let mut file = File::open(path).map_err(file_error)?;
+        file.seek(SeekFrom::Start(offset)).and_then(|_| file.read_exact(buffer)).map_err(file_error)
     }
 
     fn write(
@@ -89,29 +86,18 @@ impl Storage for PlayerData {
         name: &str,
         contents: &mut dyn FnMut(&mut dyn fmt::Write) -> fmt::Result,
     ) -> Result<(), FileError> {
-        let unwritable = |fmt::Error| FileError::unreadable("a value in it has no form in JSON");
-        let Some(path) = self.path(name)? else {
-            let mut text = String::new();
-            contents(&mut text).map_err(unwritable)?;
-            self.memory.insert(name.into(), text);
-            return Ok(());
-        };
+        let Some(path) = self.path(name)? else { return self.memory.write(name, contents) };
         let mut text = TextStream::new(AtomicFile::create(&path).map_err(FileError::unreadable)?);
-        contents(&mut text).map_err(unwritable)?;
+        contents(&mut text)?;
         text.finish().and_then(AtomicFile::commit).map_err(FileError::unreadable)
     }
 
     fn remove(&mut self, name: &str) -> Result<(), FileError> {
         match self.path(name)? {
             Some(path) => fs::remove_file(path).map_err(file_error),
-            None => self.memory.remove(name).map(drop).ok_or(FileError::NotFound),
+            None => self.memory.remove(name),
         }
     }
-}
-
-fn is_allowed(name: &str) -> bool {
-    name.starts_with(|first: char| first.is_ascii_alphanumeric())
-        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-.".contains(&byte))
 }
 
 fn file_error(error: io::Error) -> FileError {

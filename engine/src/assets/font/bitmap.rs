@@ -251,11 +251,11 @@ struct Page<'a> {
 
 impl<'a> Page<'a> {
     fn new(picture: Picture<'a>, header: &Header) -> Self {
-        let is_grey = |&Color { r, g, b, a }: &Color| a == 255 && r == g && g == b;
+        let is_grey = |Color { r, g, b, a }| a == 255 && r == g && g == b;
         Self {
             picture,
             packed: header.packed,
-            grey_is_alpha: header.in_alpha && picture.pixels.iter().all(is_grey),
+            grey_is_alpha: header.in_alpha && picture.colors().all(is_grey),
         }
     }
 
@@ -313,10 +313,9 @@ impl<'a> Page<'a> {
         let ([left, top], [width, height]) =
             (glyph.position.map(usize::from), self.size_of(glyph).map(usize::from));
         let starts = (top..top + height).map(move |y| y * self.picture.width as usize + left);
-        let pixels =
-            starts.flat_map(move |start| self.picture.pixels.get(start..start + width).unwrap_or_default());
+        let pixels = starts.flat_map(move |start| start..start + width).map(|index| self.picture.at(index));
         let channels = if self.packed { glyph.channels } else { 0 };
-        pixels.map(move |&pixel| match channels {
+        pixels.map(move |pixel| match channels {
             1 => Color::WHITE.with_alpha(pixel.b),
             2 => Color::WHITE.with_alpha(pixel.g),
             4 => Color::WHITE.with_alpha(pixel.r),

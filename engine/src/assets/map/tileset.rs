@@ -120,8 +120,8 @@ impl<'s> Reader<'_, '_, 's> {
             let Listed { path, offset, .. } = self.listed[index];
             let read = match path {
                 None => self.read_tileset(map, map, offset, index, all_tiles),
-                Some(path) => self.loading.read_into(self.asset, path, &mut file).and_then(|()| {
-                    let document = Document::new(path, &file, self.scratch, self.loading.faults)?.foreign();
+                Some(path) => self.loading.read_into(self.asset, path, &mut file).and_then(|bytes| {
+                    let document = Document::new(path, bytes, self.scratch, self.loading.faults)?.foreign();
                     self.read_tileset(map, &document, 0, index, all_tiles)
                 }),
             };
@@ -389,10 +389,12 @@ pub(super) fn cut_out(
     transparent: Option<Color>,
 ) -> Result<Frame, Shortfall> {
     let width = picture.width as usize;
-    let pixels = &picture.pixels[corner.y as usize * width + corner.x as usize..];
-    assets.store_pixels(size.to_array().map(|side| side as u16), |x, y| match pixels[y * width + x] {
-        pixel if Some(pixel) == transparent => Color::CLEAR,
-        pixel => pixel,
+    let first = corner.y as usize * width + corner.x as usize;
+    assets.store_pixels(size.to_array().map(|side| side as u16), |x, y| {
+        match picture.at(first + y * width + x) {
+            pixel if Some(pixel) == transparent => Color::CLEAR,
+            pixel => pixel,
+        }
     })
 }
 

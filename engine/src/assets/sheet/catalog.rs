@@ -147,7 +147,7 @@ impl<'s> Catalog<'s> {
         asset: AssetId,
         file: &'s str,
     ) -> Result<(Document<'s>, packed::Related<'s>), Failed> {
-        let file_bytes = &*loading.read(asset, file, self.scratch)?;
+        let file_bytes = loading.read(asset, file, self.scratch)?;
         let document = Document::new(file, file_bytes, self.scratch, loading.faults)?;
         let page = Page { file, file_bytes, image: ("", 0) };
         let related = match packed::read(self, &document, page)? {

@@ -58,9 +58,9 @@ impl Cut {
         let (width, [left, top]) = (page.width as usize, self.corner.map(|edge| edge as usize));
         let frame = if self.rotated {
             let right = left + usize::from(self.packed[1]);
-            assets.store_pixels(size, |x, y| page.pixels[(top + skip_x + x) * width + right - 1 - skip_y - y])
+            assets.store_pixels(size, |x, y| page.at((top + skip_x + x) * width + right - 1 - skip_y - y))
         } else {
-            assets.store_pixels(size, |x, y| page.pixels[(top + skip_y + y) * width + left + skip_x + x])
+            assets.store_pixels(size, |x, y| page.at((top + skip_y + y) * width + left + skip_x + x))
         }?;
         let trim = [0, 1].map(|axis| frame.trim[axis] + first[axis] as u16);
         Ok(Frame { trim, full_size: self.full_size, ..frame })

@@ -2,11 +2,9 @@
 
 use anyhow::{Result, anyhow};
 use brimful_engine::app::{Config, Engine};
-use brimful_engine::assets::AssetKind;
 use brimful_engine::input::{InputFrame, Replay};
-use brimful_engine::platform::{Files, Platform};
-use std::collections::BTreeSet;
-use xxhash_rust::xxh3::Xxh3;
+use brimful_engine::platform::Platform;
+use brimful_host::content_hash;
 
 pub struct Playback<'a> {
     replay: Replay<'a>,
@@ -63,33 +61,4 @@ impl<'a> Playback<'a> {
         }
         self.differs_at = Some(tick);
     }
-}
-
-/// Of every file that a game can load. The budget is left out, since no tick depends on it.
-pub fn content_hash(files: &mut dyn Files) -> u64 {
-    let mut paths = BTreeSet::from([Config::FILE.to_owned()]);
-    for folder in
-        AssetKind::ALL.iter().map(|kind| kind.folder_and_endings().0).filter(|folder| !folder.is_empty())
-    {
-        files.list(folder, &mut |path| _ = paths.insert(path.into()));
-    }
-    let (mut hasher, mut chunk) = (Xxh3::new(), vec![0; 1 << 20]);
-    for path in paths {
-        hasher.update(path.as_bytes());
-        let length = files.size(&path).unwrap_or(0);
-        for offset in (0..length).step_by(chunk.len()) {
-            let piece = &mut chunk[..(length - offset).min(1 << 20) as usize];
-            if files.read(&path, offset, piece).is_err() {
-                break;
-            }
-            match (path == Config::FILE).then(|| serde_json::from_slice::<serde_json::Map<_, _>>(piece)) {
-                Some(Ok(mut config)) => {
-                    config.shift_remove("memory");
-                    hasher.update(serde_json::Value::from(config).to_string().as_bytes());
-                }
-                _ => hasher.update(piece),
-            }
-        }
-    }
-    hasher.digest()
 }

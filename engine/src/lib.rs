@@ -17,6 +17,7 @@ pub mod effects;
 pub mod graphics;
 pub mod input;
 pub mod json;
+pub mod logic;
 pub mod memory;
 pub mod physics;
 pub mod platform;

@@ -31,6 +31,7 @@ fn defaults<'a>(names: impl Iterator<Item = &'a String>) -> Value {
     // A save spells out only the names that some file has written.
     let names = ["all", "default", "player", "tiles"].map(|name| json!({"name": name}));
     let mut console = Fixture::new(1, 1)
+        .config("logic", json!(true))
         .entities([json!({"components": components})].into_iter().chain(names).collect())
         .boot();
     console.engine.save("all", console.target.storage(), &Faults::new(&|fault| panic!("{fault}"))).unwrap();

@@ -26,6 +26,8 @@ pub struct Config {
     pub seed: u64,
     /// Whether frames of up to 256 colours are stored at a byte a pixel.
     pub indexed: bool,
+    /// Whether the game has the components of [`crate::logic`].
+    pub logic: bool,
     /// Which of a program's games this folder is for, if the program has several.
     pub code: Option<(String, Position)>,
     /// The `memory` object.
@@ -85,6 +87,7 @@ impl Config {
             "code" => self.code = Some((value.string()?.into(), position)),
             "seed" => self.seed = value.read()?,
             "indexed" => self.indexed = value.read()?,
+            "logic" => self.logic = value.read()?,
             "screen" => value.object(|key, value| match key.text {
                 "width" => value.read_within(1..=Screen::MAX_SIDE).map(|width| self.screen.width = width),
                 "height" => value.read_within(1..=Screen::MAX_SIDE).map(|height| self.screen.height = height),
@@ -107,6 +110,7 @@ impl Config {
                         "start",
                         "seed",
                         "indexed",
+                        "logic",
                         "code",
                         "memory",
                         "input",

@@ -31,7 +31,10 @@ pub struct Engine {
 
 impl Engine {
     /// Reserves the game's budget.
-    pub fn new(config: Config, game: Game, faults: &Faults<'_>) -> Result<Self, Failed> {
+    pub fn new(config: Config, mut game: Game, faults: &Faults<'_>) -> Result<Self, Failed> {
+        if config.logic {
+            super::features::logic::register(&mut game, faults)?;
+        }
         config.check_names(&game.registry, faults)?;
         let cx = Context::new(config, &game.registry)
             .map_err(|error| faults.report(Config::FILE, Position::START, error))?;

@@ -67,6 +67,11 @@ impl<'a> Canvas<'a> {
         }
     }
 
+    /// For the painters of other layers.
+    pub(crate) fn assets_and_warnings(&self) -> (&'a Assets, &'a Warnings) {
+        (self.supplies.assets, self.supplies.warnings)
+    }
+
     /// Starts a scene, in front of the scenes before it. Until a layer is set, paint goes behind all of it.
     pub(crate) fn begin_scene(&mut self, scene: usize, camera: Projection, y_sorted_layers: &'a [i16]) {
         (self.scene, self.camera, self.y_sorted_layers) = (scene, camera, y_sorted_layers);

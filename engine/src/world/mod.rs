@@ -40,7 +40,7 @@ pub(crate) use kind::Erased;
 pub use levels::MAX_SCENES;
 pub(crate) use levels::Persistent;
 pub use list::List;
-pub(crate) use prototype::{Draft, Prototype};
+pub(crate) use prototype::{Draft, LOGIC_COMPONENTS, Prototype};
 pub use query::{Query, ReadOnly, With, Without};
 pub use query_iter::{QueryBorrow, QueryIter};
 pub use random::Random;

@@ -13,6 +13,9 @@ use core::alloc::Layout;
 use core::marker::PhantomData;
 use core::ptr::NonNull;
 
+/// The components that a game has only if it asks for them.
+pub(crate) const LOGIC_COMPONENTS: [&str; 4] = ["controller", "counter", "logic", "readout"];
+
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(16))]
 struct Chunk([u8; MAX_ALIGN]);
@@ -145,6 +148,11 @@ impl<'a> Draft<'a> {
         let Some((index, kind)) =
             kinds.clone().enumerate().find(|(_, kind)| kind.in_files && kind.name == key.text)
         else {
+            if LOGIC_COMPONENTS.contains(&key.text) {
+                let message =
+                    format_args!("the component {:?} needs `\"logic\": true` in game.json", key.text);
+                return Err(value.document().fault(key.offset, message));
+            }
             let nearest = suggest(key.text, kinds.filter(|kind| kind.in_files).map(|kind| kind.name));
             return Err(value
                 .document()

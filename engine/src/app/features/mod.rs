@@ -5,6 +5,7 @@ mod ai;
 mod camera;
 mod effects;
 mod input;
+pub(super) mod logic;
 mod maps;
 mod materials;
 pub(super) mod physics;

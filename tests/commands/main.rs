@@ -2,6 +2,7 @@
 
 mod budget;
 mod check;
+mod new;
 #[cfg(feature = "desktop")]
 mod parity;
 mod play;

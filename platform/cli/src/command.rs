@@ -17,6 +17,9 @@ struct CommandLine {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Make a small game to start from
+    #[cfg(feature = "new")]
+    New(crate::new::Arguments),
     /// Play a game
     Play(play::Arguments),
     /// Draw the same ticks with OpenGL and in software, and compare every frame
@@ -64,6 +67,8 @@ pub const NO_DESKTOP: WrongUsage =
 
 pub fn run(program: &Program) -> ExitCode {
     let result = match CommandLine::parse().command.unwrap_or(Command::Play(play::Arguments::default())) {
+        #[cfg(feature = "new")]
+        Command::New(arguments) => crate::new::run(&arguments),
         Command::Play(arguments) => play::run(program, &arguments),
         #[cfg(feature = "desktop")]
         Command::Parity { script, every, diff } => {

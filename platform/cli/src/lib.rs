@@ -16,12 +16,15 @@ mod budget;
 mod check;
 mod command;
 mod content;
+#[cfg(feature = "new")]
+mod new;
 mod output;
 mod pack;
 #[cfg(feature = "desktop")]
 mod parity;
 mod play;
 mod program;
+mod replay;
 mod report;
 mod run;
 mod script;
@@ -29,8 +32,9 @@ mod view;
 #[cfg(feature = "desktop")]
 mod window;
 
-pub use brimful_host::HeapGuard;
+pub use brimful_host::{Console, HeapGuard};
 pub use program::Program;
+pub use replay::replay;
 
 use brimful_engine::Game;
 use std::process::ExitCode;

@@ -92,11 +92,17 @@ impl Program {
         let register: &dyn Fn(&mut Game) = match &config.code {
             None => &self.register,
             Some((code, position)) => gather_faults(|faults| {
+                let is_crate = files.root().is_some_and(|root| root.join("Cargo.toml").exists());
+                let advice = if is_crate {
+                    ". This game builds its own: use `cargo run --` in its folder"
+                } else {
+                    ""
+                };
                 let unknown = || {
                     faults.report(
                         Config::FILE,
                         *position,
-                        format_args!("this program has no code {code:?}{}", self.choices()),
+                        format_args!("this program has no code {code:?}{}{advice}", self.choices()),
                     )
                 };
                 self.built_in
@@ -109,7 +115,7 @@ impl Program {
         Ok(Content { files, config, register })
     }
 
-    fn files(&self, game: Option<&Path>) -> Result<GameFiles> {
+    pub(crate) fn files(&self, game: Option<&Path>) -> Result<GameFiles> {
         let built_in = self
             .built_in
             .iter()

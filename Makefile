@@ -18,7 +18,7 @@ NO_DISPLAY := $(if $(DISPLAY)$(WAYLAND_DISPLAY),,yes)
 ON_OWN_DISPLAY := env -u WAYLAND_DISPLAY xvfb-run -a -s "-screen 0 1920x1200x24 -noreset"
 endif
 
-.PHONY: run test bench scaling lint sanitize fuzz
+.PHONY: run test install-test bundled-test portable bench scaling lint sanitize fuzz
 
 run:
 	@scripts/packages $(RUN_PACKAGES)
@@ -35,6 +35,19 @@ endif
 test:
 	@scripts/packages $(TEST_PACKAGES)
 	$(ON_OWN_DISPLAY) cargo test --workspace --exclude brimful-benches
+
+install-test:
+	@scripts/packages $(TEST_PACKAGES) git
+	scripts/test-install
+
+bundled-test:
+	@scripts/packages $(TEST_PACKAGES) git cmake g++ make
+	scripts/test-install bundled
+
+portable: portable-x86_64-pc-windows-msvc portable-aarch64-apple-darwin
+
+portable-%:
+	scripts/cross-cargo $* check --workspace --exclude brimful-benches --all-targets
 
 bench:
 	@scripts/packages $(BENCH_PACKAGES)

@@ -178,7 +178,8 @@ pub fn path(cells: usize) -> Contender {
 }
 
 pub fn voices(count: usize) -> Contender {
-    let sound = include_bytes!("../../../assets/platformer/sounds/launch.wav");
+    let sound = std::fs::read(concat!(env!("CARGO_MANIFEST_DIR"), "/../assets/platformer/sounds/launch.wav"))
+        .expect("a checkout");
     let folder = roomy(0)
         .file("sounds/one.wav", sound)
         .json("scenes/main.json", json!({"preload": ["sounds/one.wav"]}));

@@ -64,7 +64,13 @@ pub(crate) fn start_video(visible: bool) -> Result<VideoSubsystem, DesktopError>
     let driver = video.current_video_driver();
     let asked_for = hint::get("SDL_VIDEODRIVER").is_some_and(|names| !names.is_empty());
     if matches!(driver, "offscreen" | "dummy" | "evdev") && !asked_for {
-        return Err(DesktopError::NoDisplay(format!("SDL could start only its \"{driver}\" video driver")));
+        let cause = match cfg!(all(feature = "bundled", target_os = "linux")) {
+            true => ". If there is a display, this program was built without the headers of X11 and Wayland",
+            false => "",
+        };
+        return Err(DesktopError::NoDisplay(format!(
+            "SDL could start only its \"{driver}\" video driver{cause}"
+        )));
     }
     // It is on by default, allocates for each key, and can bring up an input method over the game.
     video.text_input().stop();

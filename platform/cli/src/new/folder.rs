@@ -14,7 +14,9 @@ pub fn fill(folder: &Path, files: &[(&str, Vec<u8>)]) -> Result<()> {
     if base == folder {
         for entry in fs::read_dir(folder)? {
             let name = entry?.file_name();
-            if !name.as_encoded_bytes().starts_with(b".") || files.iter().any(|(path, _)| name == *path) {
+            if !name.as_encoded_bytes().starts_with(b".")
+                || files.iter().any(|(path, _)| Path::new(path).starts_with(&name))
+            {
                 bail!("it already holds {}, and a new game needs an empty folder", name.display());
             }
         }

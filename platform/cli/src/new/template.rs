@@ -47,6 +47,7 @@ pub fn files(title: &str, source: Option<&Source>) -> Result<Vec<(&'static str, 
                 "Cargo.toml",
                 manifest(&named(include_str!("../../template/rust/Cargo.toml.in")), source)?.into(),
             ),
+            (".cargo/config.toml", include_str!("../../template/rust/cargo/config.toml").into()),
             (".gitignore", "/target/\n".into()),
         ]);
     }

@@ -2,6 +2,9 @@
 //!
 //! A failed push changes nothing. A failed replace ends at the mark below the old scene.
 
+#[cfg(feature = "tools")]
+mod sketch;
+
 use super::Loader;
 use super::file::Look;
 use crate::assets::{

@@ -5,6 +5,7 @@ use brimful_engine::Game;
 use brimful_engine::app::{Config, Engine};
 use brimful_engine::assets::AssetKind;
 use brimful_engine::json::MAX_FILE_BYTES;
+use brimful_engine::memory::Budget;
 use brimful_engine::platform::Files;
 use std::collections::{BTreeMap, BTreeSet};
 use unicode_normalization::UnicodeNormalization;
@@ -102,11 +103,18 @@ pub fn with_enough_memory<T>(
     loop {
         let mut engine = reserve(config, register)?;
         let result = job(&mut engine);
-        for shortfall in engine.ledger().filter_map(|usage| usage.shortfall()) {
-            config.budget.set(shortfall.limit, shortfall.needed.max(shortfall.capacity * 4).max(64));
-        }
-        if config.budget == engine.config().budget {
-            return Ok(result);
+        match roomier_budget(&engine) {
+            Some(budget) => config.budget = budget,
+            None => return Ok(result),
         }
     }
+}
+
+/// An engine's budget with all that has fallen short well raised, unless nothing has or nothing can be.
+pub fn roomier_budget(engine: &Engine) -> Option<Budget> {
+    let mut budget = engine.config().budget.clone();
+    for shortfall in engine.ledger().filter_map(|usage| usage.shortfall()) {
+        budget.set(shortfall.limit, shortfall.needed.max(shortfall.capacity * 4).max(64));
+    }
+    (budget != engine.config().budget).then_some(budget)
 }

@@ -12,11 +12,12 @@ mod pack;
 mod picture;
 mod software;
 mod sound;
+pub mod spans;
 mod storage;
 
 pub use atomic::{AtomicFile, write_atomically};
 pub use console::{Console, FaultList, gather_faults};
-pub use content::{asset_paths, content_hash, replay_paths, reserve, with_enough_memory};
+pub use content::{asset_paths, content_hash, replay_paths, reserve, roomier_budget, with_enough_memory};
 pub use files::GameFiles;
 pub use headless::Headless;
 pub use heap::{HeapGuard, heap_calls};

@@ -5,6 +5,7 @@ mod drawing;
 mod faults;
 mod loading;
 mod materials;
+mod repeats;
 mod scenes;
 mod systems;
 

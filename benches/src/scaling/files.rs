@@ -54,6 +54,18 @@ pub fn instances(count: usize) -> Contender {
     loads(game_of_instances(count))
 }
 
+/// No two are alike but for their transforms, so each is read and merged in full.
+pub fn distinct_instances(count: usize) -> Contender {
+    let instance = |number: usize| {
+        let components =
+            json!({"transform": {"position": [number, 0.25]}, "sprite": {"tint": format!("#{number:06x}")}});
+        json!({"archetype": "dot", "components": components})
+    };
+    let archetype = json!({"components": {"transform": {}, "sprite": {"image": "dot"}}});
+    let entities = Vec::from_iter((0..count).map(instance));
+    loads_scene(roomy(count).json("archetypes/dot.json", archetype), json!({"entities": entities}))
+}
+
 pub fn named_children(count: usize) -> Contender {
     let child = |number: usize| json!({"name": number.to_string(), "parent": (number / 8).to_string(), "components": {"transform": {}}});
     let entities = Vec::from_iter([json!({"name": "0"})].into_iter().chain((1..count).map(child)));

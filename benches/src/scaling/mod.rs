@@ -26,6 +26,7 @@ pub const JOBS: [Job; 26] = [
     ("play/voices", 2, play::voices),
     ("path/cells of a maze, corner to corner", 1000, play::path),
     ("load/instances", 10_000, files::instances),
+    ("load/instances, no two alike", 1_000, files::distinct_instances),
     ("load/named children", 1000, files::named_children),
     ("load/pause scene, over so many entities", 1000, files::pause),
     ("load/archetypes", 100, files::archetypes),

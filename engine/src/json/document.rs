@@ -1,6 +1,6 @@
-//! One JSON file, and the cursor that moves through it in step with serde-json-core.
+//! One JSON file, and the cursor that moves through it.
 
-use super::{Failed, Faults, Position, Saved, Value, source};
+use super::{Failed, Faults, Position, Saved, Value};
 use crate::memory::{Arena, Shortfall};
 use core::cell::Cell;
 use core::fmt;
@@ -81,6 +81,17 @@ impl<'de> Document<'de> {
         self.path
     }
 
+    /// The text that offsets count into.
+    #[inline]
+    pub(crate) fn bytes(&self) -> &'de [u8] {
+        self.text.as_bytes()
+    }
+
+    /// The offset just after what was last read.
+    pub(crate) fn cursor(&self) -> usize {
+        self.cursor.get()
+    }
+
     /// Reads the file's one top value.
     pub fn read<T>(&self, read: impl FnOnce(Value<'_, 'de>) -> Result<T, Failed>) -> Result<T, Failed> {
         let (result, end) = self.read_span(0, read);
@@ -106,7 +117,7 @@ impl<'de> Document<'de> {
         read: impl FnOnce(Value<'_, 'de>) -> Result<T, Failed>,
     ) -> (Result<T, Failed>, usize) {
         let outer = (self.cursor.replace(offset), self.depth.replace(0));
-        let result = Value::lend(self, |lend| source::start(&self.text[offset..], lend), read);
+        let result = Value::lend(self, read);
         self.depth.set(outer.1);
         (result, self.cursor.replace(outer.0))
     }

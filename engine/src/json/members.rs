@@ -15,7 +15,7 @@ fn give<'de, S: DeserializeSeed<'de>>(
     reading: &mut Reading<'_>,
     seed: S,
 ) -> Result<S::Value, Error> {
-    Ok(inside.value(|value| Typed { value: value.reborrow(), base, reading }.give(seed))?)
+    Ok(inside.value(|value| Typed { value, base, reading }.give(seed))?)
 }
 
 pub(super) struct Items<'a, 'v, 'r, 'de> {

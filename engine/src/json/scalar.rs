@@ -1,7 +1,8 @@
 //! Strings, numbers and literals: serde-json-core reads them, and this mends what it leaves undone.
 
-use super::source::{Pending, Stopped};
 use super::{Document, Failed, Shape};
+use serde::Deserialize;
+use serde_json_core::de::Deserializer;
 use serde_json_core::str::{EscapedStr, EscapedStringFragment};
 
 /// A whole number is never a `Float`, however it was written, unless it is too large to be exact.
@@ -15,72 +16,61 @@ pub(super) enum Scalar<'de> {
     Text(&'de str),
 }
 
+impl Scalar<'_> {
+    /// Of a number that is not too large.
+    #[inline]
+    pub fn to_f32(self) -> Option<f32> {
+        match self {
+            Self::Unsigned(value) => Some(value as f32),
+            Self::Negative(value) => Some(value as f32),
+            Self::Float(value) => Some(value as f32).filter(|value| value.is_finite()),
+            _ => None,
+        }
+    }
+}
+
 impl<'de> Document<'de> {
     #[inline]
-    pub(super) fn scalar(&self, shape: Shape, pending: &mut dyn Pending<'de>) -> Result<Scalar<'de>, Failed> {
+    pub(super) fn scalar(&self, shape: Shape) -> Result<Scalar<'de>, Failed> {
         let (scalar, length) = match shape {
-            Shape::Number => return self.number(pending),
-            Shape::String => return self.string(|| pending.string()).map(Scalar::Text),
-            Shape::Bool => pending.bool().map(|value| (Scalar::Bool(value), 5 - usize::from(value))),
-            _ => pending.null().map(|()| (Scalar::Null, 4)),
+            Shape::Number => return self.number(),
+            Shape::String => return self.string().map(Scalar::Text),
+            Shape::Bool => parse(self.rest()).map(|value| (Scalar::Bool(value), 5 - usize::from(value))),
+            _ => parse(self.rest()).map(|()| (Scalar::Null, 4)),
         }
-        .map_err(|Stopped| self.unexpected("a value (text needs double quotes)"))?;
+        .ok_or_else(|| self.unexpected("a value (text needs double quotes)"))?;
         self.advance(length);
         Ok(scalar)
     }
 
     #[inline]
-    fn number(&self, pending: &mut dyn Pending<'de>) -> Result<Scalar<'de>, Failed> {
-        let start = self.cursor.get();
-        let rest = &self.text.as_bytes()[start..];
-        let negative = rest[0] == b'-';
-        let unsigned = &rest[usize::from(negative)..];
-        let digits = unsigned.iter().take_while(|byte| byte.is_ascii_digit()).count();
-        let tail = &unsigned[digits..];
-        let tail = &tail[..tail
-            .iter()
-            .take_while(|byte| matches!(byte, b'0'..=b'9' | b'+' | b'-' | b'.' | b'e' | b'E'))
-            .count()];
-        let spelling = &self.text[start..start + usize::from(negative) + digits + tail.len()];
-        self.advance(spelling.len());
+    fn rest(&self) -> &'de [u8] {
+        &self.text.as_bytes()[self.cursor.get()..]
+    }
 
-        // The crate takes Rust's spellings of a float, which JSON does not: `01`, `1.` and `-.5`.
-        let lax = digits == 0
-            || (digits > 1 && unsigned[0] == b'0')
-            || matches!(tail, [b'.'] | [b'.', b'e' | b'E', ..]);
-        let fits = |most: &str| {
-            digits < most.len() || (digits == most.len() && unsigned[..digits] <= *most.as_bytes())
-        };
-        let number = match (negative, tail.is_empty()) {
-            _ if lax => Err(Stopped),
-            (false, true) if fits("18446744073709551615") => pending.unsigned().map(Scalar::Unsigned),
-            (true, true) if spelling != "-0" && fits("9223372036854775808") => {
-                pending.signed().map(Scalar::Negative)
-            }
-            _ => pending.float().map(|value| match value as i64 {
-                whole if whole as f64 != value || whole.unsigned_abs() > 1 << 53 => Scalar::Float(value),
-                whole if whole < 0 => Scalar::Negative(whole),
-                0 if negative => Scalar::Float(value),
-                whole => Scalar::Unsigned(whole as u64),
-            }),
-        };
+    #[inline]
+    fn number(&self) -> Result<Scalar<'de>, Failed> {
+        let (start, rest) = (self.cursor.get(), self.rest());
+        let (number, length) = leading_number(rest);
+        self.advance(length);
         match number {
-            Ok(Scalar::Float(value)) if value.is_infinite() => {
+            Some(Scalar::Float(value)) if value.is_infinite() => {
                 Err(self.break_at(start, "this number is too large"))
             }
-            Ok(number) => Ok(number),
-            Err(Stopped) => Err(self.break_at(start, format_args!("{spelling:.40} is not a JSON number"))),
+            Some(number) => Ok(number),
+            None => {
+                let spelling = &self.text[start..start + length];
+                Err(self.break_at(start, format_args!("{spelling:.40} is not a JSON number")))
+            }
         }
     }
 
-    /// The string at the cursor, which `read` has the crate take.
+    /// The string at the cursor.
     #[inline]
-    pub(super) fn string(
-        &self,
-        read: impl FnOnce() -> Result<&'de str, Stopped>,
-    ) -> Result<&'de str, Failed> {
+    pub(super) fn string(&self) -> Result<&'de str, Failed> {
         let start = self.cursor.get();
-        let raw = read().map_err(|Stopped| self.break_at(start, "this string has no closing quote"))?;
+        let raw: &str =
+            parse(self.rest()).ok_or_else(|| self.break_at(start, "this string has no closing quote"))?;
         self.advance(raw.len() + 2);
         // Most strings are short, and one test of a fixed width clears them and their neighbours together.
         let is_special = |found, &byte: &u8| found | (byte == b'\\') | (byte < b' ');
@@ -114,6 +104,54 @@ impl<'de> Document<'de> {
         }
         str::from_utf8(&decoded[..length]).map_err(|error| self.break_at(start, error))
     }
+}
+
+/// The number at the front of `text` if it is well spelt, and how long its spelling is.
+#[inline]
+fn leading_number<'de>(text: &[u8]) -> (Option<Scalar<'de>>, usize) {
+    let negative = text.starts_with(b"-");
+    let unsigned = &text[usize::from(negative)..];
+    let digits = unsigned.iter().take_while(|byte| byte.is_ascii_digit()).count();
+    let tail = &unsigned[digits..];
+    let tail = &tail[..tail
+        .iter()
+        .take_while(|byte| matches!(byte, b'0'..=b'9' | b'+' | b'-' | b'.' | b'e' | b'E'))
+        .count()];
+    let length = usize::from(negative) + digits + tail.len();
+
+    // The crate takes Rust's spellings of a float, which JSON does not: `01`, `1.` and `-.5`.
+    let lax = digits == 0
+        || (digits > 1 && unsigned[0] == b'0')
+        || matches!(tail, [b'.'] | [b'.', b'e' | b'E', ..]);
+    let fits =
+        |most: &str| digits < most.len() || (digits == most.len() && unsigned[..digits] <= *most.as_bytes());
+    let number = match (negative, tail.is_empty()) {
+        _ if lax => None,
+        (false, true) if fits("18446744073709551615") => parse(text).map(Scalar::Unsigned),
+        (true, true) if unsigned[0] != b'0' && fits("9223372036854775808") => {
+            parse(text).map(Scalar::Negative)
+        }
+        _ => parse(text).map(|value: f64| match value as i64 {
+            whole if whole as f64 != value || whole.unsigned_abs() > 1 << 53 => Scalar::Float(value),
+            whole if whole < 0 => Scalar::Negative(whole),
+            0 if negative => Scalar::Float(value),
+            whole => Scalar::Unsigned(whole as u64),
+        }),
+    };
+    (number, length)
+}
+
+/// The number at the front of `text` and what follows it, if reading it as an `f32` would find no fault.
+#[inline]
+pub(crate) fn leading_f32(text: &[u8]) -> Option<(f32, &[u8])> {
+    let (number, length) = leading_number(text);
+    Some((number?.to_f32()?, &text[length..]))
+}
+
+/// The value at the front of `text`. A string comes with its escapes as they are.
+#[inline]
+fn parse<'de, T: Deserialize<'de>>(text: &'de [u8]) -> Option<T> {
+    T::deserialize(&mut Deserializer::new(text, None)).ok()
 }
 
 /// The plain text or the one escape at the front of `text`, and what follows it.

@@ -60,7 +60,7 @@ impl<'de> Value<'_, 'de> {
         let (document, offset, shape) = (self.document, self.offset(), self.shape());
         let mut reading = Reading { note, resume_after: 0, last_fault: 0 };
         let attempt = |value: Value<'_, 'de>, reading: &mut Reading<'_>| {
-            Typed { value: value.reborrow(), base, reading }.give(core::marker::PhantomData)
+            Typed { value, base, reading }.give(core::marker::PhantomData)
         };
         let result = attempt(self, &mut reading);
         // serde stops at a struct's first fault. Reading on from each one finds the others.
@@ -113,7 +113,7 @@ impl<'de> Typed<'_, '_, 'de> {
     pub fn give<S: de::DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value, Failed> {
         let Self { value, base, reading } = self;
         let (document, offset) = (value.document, value.offset());
-        seed.deserialize(Typed { value: value.reborrow(), base, reading }).map_err(|error| {
+        seed.deserialize(Typed { value, base, reading }).map_err(|error| {
             reading.last_fault = reading.last_fault.max(offset);
             match error {
                 Error::Reported => Failed,
@@ -202,16 +202,9 @@ impl<'de> de::Deserializer<'de> for Typed<'_, '_, 'de> {
             return self.deserialize_f64(visitor);
         }
         self.value.expect(Shape::Number)?;
-        let number = match self.value.scalar()? {
-            Scalar::Unsigned(value) => value as f32,
-            Scalar::Negative(value) => value as f32,
-            Scalar::Float(value) => value as f32,
-            _ => f32::NAN,
-        };
-        if number.is_finite() {
-            visitor.visit_f32(number)
-        } else {
-            Err(de::Error::custom("this number is too large"))
+        match self.value.scalar()?.to_f32() {
+            Some(number) => visitor.visit_f32(number),
+            None => Err(de::Error::custom("this number is too large")),
         }
     }
 
@@ -234,9 +227,7 @@ impl<'de> de::Deserializer<'de> for Typed<'_, '_, 'de> {
             {
                 self.container(Shape::Object, |inside, base, reading| {
                     inside.next_key()?;
-                    inside.value(|value| {
-                        Ok(visitor.visit_some(Typed { value: value.reborrow(), base, reading }))
-                    })?
+                    inside.value(|value| Ok(visitor.visit_some(Typed { value, base, reading })))?
                 })
             }
             _ => visitor.visit_some(Typed { base: self.base.inside(Token::Some), ..self }),

@@ -1,10 +1,9 @@
 //! One JSON value, and the ways to walk into it.
 //!
-//! serde-json-core lets some bad punctuation through and says nothing of where it stopped, so the cursor
-//! looks at each bracket, comma and colon just before the crate takes it.
+//! serde-json-core lets some bad punctuation through and says nothing of where it stopped. So the cursor
+//! steps over brackets, commas and colons, and the crate reads everything between them.
 
 use super::scalar::Scalar;
-use super::source::{Contents, Pending, Read, Stopped};
 use super::{Document, Failed, MAX_DEPTH, suggest};
 use core::fmt;
 
@@ -45,17 +44,15 @@ pub struct Key<'de> {
 /// A value that has not been read yet. One that is dropped unread is checked and skipped.
 pub struct Value<'v, 'de> {
     pub(super) document: &'v Document<'de>,
-    pending: &'v mut dyn Pending<'de>,
     offset: usize,
     shape: Shape,
 }
 
 impl<'v, 'de> Value<'v, 'de> {
-    /// Has `provide` bring the crate to the value at the cursor, and passes that value to `read`.
+    /// Passes the value at the cursor to `read`.
     #[inline]
     pub(super) fn lend<T>(
         document: &Document<'de>,
-        provide: impl FnOnce(Read<'_, 'de>) -> Result<(), Stopped>,
         read: impl FnOnce(Value<'_, 'de>) -> Result<T, Failed>,
     ) -> Result<T, Failed> {
         let shape = match document.peek() {
@@ -68,16 +65,12 @@ impl<'v, 'de> Value<'v, 'de> {
             _ => return Err(document.unexpected("a value")),
         };
         let offset = document.cursor.get();
-        let (mut read, mut result) = (Some(read), Err(Failed));
-        let provided = provide(&mut |pending| {
-            result = read.take().ok_or(Stopped)?(Value { document, pending, offset, shape });
-            if document.cursor.get() == offset && !document.stopped() {
-                // A failure here stops the document.
-                let _ = Value { document, pending, offset, shape }.skip();
-            }
-            if document.stopped() { Err(Stopped) } else { Ok(()) }
-        });
-        provided.map_err(|Stopped| document.unexpected("a value")).and(result)
+        let result = read(Value { document, offset, shape });
+        if document.cursor.get() == offset && !document.stopped() {
+            // A failure here stops the document.
+            let _ = Value { document, offset, shape }.skip();
+        }
+        if document.stopped() { Err(Failed) } else { result }
     }
 
     /// The file that the value is in.
@@ -135,22 +128,19 @@ impl<'v, 'de> Value<'v, 'de> {
     #[inline]
     pub fn string(self) -> Result<&'de str, Failed> {
         self.expect(Shape::String)?;
-        self.document.string(|| self.pending.string())
+        self.document.string()
     }
 
-    /// The same value, for a shorter time.
+    /// Counts the value as read, for a caller that knows its `length` in bytes and that it has no fault.
     #[inline]
-    pub(super) fn reborrow<'s>(self) -> Value<'s, 'de>
-    where
-        'v: 's,
-    {
-        Value { document: self.document, pending: self.pending, offset: self.offset, shape: self.shape }
+    pub(crate) fn step_over(&self, length: usize) {
+        self.document.cursor.set(self.offset + length);
     }
 
     /// Reads anything but an object or an array.
     #[inline]
     pub(super) fn scalar(self) -> Result<Scalar<'de>, Failed> {
-        self.document.scalar(self.shape, self.pending)
+        self.document.scalar(self.shape)
     }
 
     #[inline]
@@ -162,6 +152,7 @@ impl<'v, 'de> Value<'v, 'de> {
         }
     }
 
+    #[inline(never)]
     fn skip(self) -> Result<(), Failed> {
         match self.shape {
             shape @ (Shape::Array | Shape::Object) => self.enter(shape, |_| Ok(())),
@@ -177,7 +168,7 @@ impl<'v, 'de> Value<'v, 'de> {
         read: impl FnOnce(&mut Inside<'_, 'de>) -> Result<T, Failed>,
     ) -> Result<T, Failed> {
         self.expect(shape)?;
-        let Self { document, pending, offset, .. } = self;
+        let Self { document, offset, .. } = self;
         if document.depth.get() == MAX_DEPTH {
             return Err(document.break_at(
                 offset,
@@ -187,17 +178,14 @@ impl<'v, 'de> Value<'v, 'de> {
         document.depth.update(|depth| depth + 1);
         document.advance(1);
         let close = if shape == Shape::Array { b']' } else { b'}' };
-        let (mut read, mut result) = (Some(read), Err(Failed));
-        let entered = pending.enter(&mut |contents| {
-            let mut inside = Inside { document, contents, close, progress: Progress::Opened };
-            result = read.take().ok_or(Stopped)?(&mut inside);
-            match inside.progress {
-                Progress::Closed if !document.stopped() => Ok(()),
-                _ => inside.skip_rest().map_err(|Failed| Stopped),
-            }
-        });
+        let mut inside = Inside { document, close, progress: Progress::Opened };
+        let result = read(&mut inside);
+        let closed = match inside.progress {
+            Progress::Closed if !document.stopped() => Ok(()),
+            _ => inside.skip_rest(),
+        };
         document.depth.update(|depth| depth - 1);
-        entered.map_err(|Stopped| document.unexpected("a closing bracket")).and(result)
+        closed.and(result)
     }
 }
 
@@ -218,7 +206,6 @@ enum Progress {
 /// An object or an array that is being read.
 pub(super) struct Inside<'v, 'de> {
     pub document: &'v Document<'de>,
-    contents: &'v mut dyn Contents<'de>,
     close: u8,
     progress: Progress,
 }
@@ -273,7 +260,7 @@ impl<'de> Inside<'_, 'de> {
             return Err(document.unexpected("a key in double quotes"));
         }
         let offset = document.cursor.get();
-        let text = document.string(|| self.contents.key())?;
+        let text = document.string()?;
         if document.peek() != Some(b':') {
             return Err(document.unexpected("':'"));
         }
@@ -284,7 +271,7 @@ impl<'de> Inside<'_, 'de> {
     #[inline]
     pub fn value<T>(&mut self, read: impl FnOnce(Value<'_, 'de>) -> Result<T, Failed>) -> Result<T, Failed> {
         self.progress = Progress::AfterValue;
-        Value::lend(self.document, |lend| self.contents.value(lend), read)
+        Value::lend(self.document, read)
     }
 
     #[inline(never)]

@@ -1,7 +1,7 @@
 //! Archetype files, and the `components` object that they share with a scene's entities.
 
 use crate::assets::{AssetId, AssetKind, Loading, PartMentions};
-use crate::json::{Document, Failed, Merger, Value};
+use crate::json::{Document, Failed, Merger, Shape, Value};
 use crate::memory::{Arena, Buffer, Shortfall};
 use crate::world::{Draft, Persistent, Prototype, World};
 use core::fmt;
@@ -13,6 +13,8 @@ const MAX_EXTENDS: usize = 64;
 /// meets on the way take turns in one buffer.
 pub(super) struct Archetypes<'a> {
     pub draft: Draft<'a>,
+    /// Where the last transform that was merged into the draft is in its file.
+    pub transform_offset: Option<usize>,
     merger: Merger<'a>,
     file: Buffer<'a, u8>,
     scratch: &'a Arena,
@@ -28,6 +30,7 @@ impl<'a> Archetypes<'a> {
     pub fn new(world: &'a World, scratch: &'a Arena) -> Result<Self, Shortfall> {
         Ok(Self {
             draft: Draft::new(world, scratch)?,
+            transform_offset: None,
             merger: Merger::new(scratch),
             file: Buffer::new(scratch),
             scratch,
@@ -107,7 +110,9 @@ impl<'a> Archetypes<'a> {
         let _ = document.read(|top| {
             top.object(|key, value| match key.text {
                 "extends" => Ok(()),
-                "components" => merge_components(&mut self.draft, &mut self.merger, loading, value),
+                "components" => {
+                    merge_components(&mut self.draft, &mut self.merger, loading, value, &mut None)
+                }
                 "persistent" => value
                     .read::<bool>()
                     .map(|persistent| self.draft.set(persistent.then(Persistent::default))),
@@ -124,7 +129,7 @@ impl<'a> Archetypes<'a> {
         loading: &mut Loading<'_>,
         components: Value<'_, '_>,
     ) -> Result<(), Failed> {
-        merge_components(&mut self.draft, &mut self.merger, loading, components)
+        merge_components(&mut self.draft, &mut self.merger, loading, components, &mut self.transform_offset)
     }
 }
 
@@ -133,10 +138,14 @@ fn merge_components(
     merger: &mut Merger<'_>,
     loading: &mut Loading<'_>,
     components: Value<'_, '_>,
+    transform_offset: &mut Option<usize>,
 ) -> Result<(), Failed> {
     let document = components.document();
     let mut mentions = PartMentions::default();
     let merged = components.object(|key, value| {
+        if key.text == "transform" {
+            *transform_offset = (value.shape() == Shape::Object).then_some(value.offset());
+        }
         draft.merge(key, value, merger, &mut |mention| {
             mentions.add(mention);
             loading.note(document, mention)

@@ -1,6 +1,7 @@
 //! The `entities` list of a scene file.
 
 use super::archetype::Archetypes;
+use super::stencils::Stencils;
 use crate::assets::{AssetId, AssetKind, Loading, Name, mix};
 use crate::json::{Document, Failed, Mention, Value, suggest};
 use crate::memory::{Arena, Buffer, Shortfall};
@@ -24,6 +25,7 @@ pub(super) struct Spawner<'a> {
     parents: Buffer<'a, Link>,
     /// The identities of the persistent entities that are alive already, sorted.
     survivors: Buffer<'a, u64>,
+    stencils: Stencils,
     listed: u64,
 }
 
@@ -55,14 +57,24 @@ impl<'a> Spawner<'a> {
             names,
             parents: Buffer::new(scratch),
             survivors,
+            stencils: Stencils::default(),
             listed: 0,
         })
     }
 
     /// Reads one entity and spawns it.
+    #[inline]
     pub fn spawn(&mut self, loading: &mut Loading<'_>, value: Value<'_, '_>) -> Result<(), Failed> {
-        let (document, offset) = (value.document(), value.offset());
         self.listed += 1;
+        match self.stencils.spawn_repeat(self.world, &value) {
+            Some(_) => Ok(()),
+            None => self.spawn_new(loading, value),
+        }
+    }
+
+    #[inline(never)]
+    fn spawn_new(&mut self, loading: &mut Loading<'_>, value: Value<'_, '_>) -> Result<(), Failed> {
+        let (document, offset) = (value.document(), value.offset());
         // An entity with faults is still spawned, so that what it names is checked too.
         let (entry, result) = self.read(loading, value);
         let draft = &mut self.archetypes.draft;
@@ -76,6 +88,10 @@ impl<'a> Spawner<'a> {
         draft.set(persistent.then_some(Persistent { identity }));
 
         let spawned = draft.spawn().and_then(|entity| {
+            let can_repeat = result.is_ok() && !persistent && entry.name.is_none() && entry.parent.is_none();
+            if let Some(transform) = self.archetypes.transform_offset.filter(|_| can_repeat) {
+                self.stencils.add(document, entity, offset, transform);
+            }
             let link = |(name, offset)| Link { name, offset, entity };
             entry.name.map_or(Ok(()), |name| self.names.push(link(name)))?;
             entry.parent.map_or(Ok(()), |parent| self.parents.push(link(parent)))
@@ -94,6 +110,7 @@ impl<'a> Spawner<'a> {
     ) -> (Entry<'de>, Result<(), Failed>) {
         let (document, mut entry) = (value.document(), Entry::default());
         self.archetypes.draft.clear();
+        self.archetypes.transform_offset = None;
         let result = value.object(|key, value| {
             let offset = value.offset();
             let name = |value: Value<'_, '_>, loading: &mut Loading<'_>| {

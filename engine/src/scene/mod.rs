@@ -9,6 +9,7 @@ mod loader;
 mod map_objects;
 mod overrides;
 mod stack;
+mod stencils;
 mod survivors;
 
 pub(crate) use file::read_preload;

@@ -101,6 +101,26 @@ impl Prototype {
     }
 }
 
+impl World {
+    /// Spawns an entity with the components of `original`, and `extra` ones added or put in their place. Gives
+    /// `None` if there is no room, or anything is on loan.
+    #[inline]
+    pub(crate) fn spawn_copy<B: Bundle>(&self, original: Entity, extra: B) -> Option<Entity> {
+        let source = self.slot_of(original).filter(|_| self.loans.get() == 0)?;
+        let (own, given) = (self.holdings[source].get(), B::pools(self));
+        // SAFETY: with no loans, the source has a value in each pool that it holds. The bundle fills the others.
+        unsafe {
+            self.spawn_in(own | given, |slot| {
+                for pool in ones(own & !given).map(|index| &self.pools[index]) {
+                    pool.place(slot).copy_from_nonoverlapping(pool.place(source), pool.kind.size);
+                }
+                extra.write(self, slot);
+            })
+            .ok()
+        }
+    }
+}
+
 /// An entity being put together. It reaches the world whole or not at all.
 pub(crate) struct Draft<'a> {
     world: &'a World,

@@ -40,6 +40,32 @@ fn flips_turns_and_scales_go_about_the_pivot() {
 }
 
 #[test]
+fn an_upright_sprite_makes_the_same_quad_with_a_parent_as_without() {
+    let mut random = Random::new(5);
+    let mut sprite = |_| {
+        let mut pick = |choices: &[f32]| choices[random.between(0.0..choices.len() as f32) as usize];
+        let mut pair = |choices: &[f32]| [pick(choices), pick(choices)];
+        let position = pair(&[-1e30, -3e6, -2.5, -0.5, 0.0, 0.5, 1e-9, 3.3, 7.75, 9.5, 1e7]);
+        let transform = json!({"position": position, "scale": pair(&[1.0, 1.0, -1.0, 2.0, 0.3, 0.0])});
+        let [flip_x, flip_y] = pair(&[0.0, 1.0]).map(|flip| flip == 1.0);
+        let sprite =
+            json!({"image": "flag", "flip_x": flip_x, "flip_y": flip_y, "pivot": pair(&[0.0, 0.4, 1.0])});
+        json!({"components": {"transform": transform, "sprite": sprite}})
+    };
+    let alone = Vec::from_iter((0..1500).map(&mut sprite));
+    let mut children = alone.clone();
+    children.iter_mut().for_each(|child| child["parent"] = json!("root"));
+    children.push(json!({"name": "root"}));
+    let [alone, children] = [alone, children].map(|entities| {
+        let fixture =
+            Fixture::new(9, 9).picture("sprites/flag.png", &["RGY", "B  "]).entities(entities.into());
+        fixture.boot().engine.draw(1.0, |list| list.quads.to_vec())
+    });
+    assert!(alone.len() > 100, "only {} were on the screen", alone.len());
+    assert_eq!(alone, children);
+}
+
+#[test]
 fn every_pixel_takes_the_texel_under_its_centre() {
     let mut random = Random::new(3);
     for case in 0..300 {

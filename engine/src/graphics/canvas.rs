@@ -7,7 +7,7 @@ use super::{Projection, geometry};
 use crate::assets::Assets;
 use crate::debug::Warnings;
 use crate::memory::{Arena, Shortfall};
-use crate::platform::{Color, Filter, Quad, Screen, Style};
+use crate::platform::{Color, Quad, Screen, Style};
 use crate::world::Entity;
 use bytemuck::Zeroable;
 use glam::{Affine2, Vec2};
@@ -114,7 +114,7 @@ impl<'a> Canvas<'a> {
     }
 
     /// Has later painting take an entity's place in the order.
-    #[inline]
+    #[inline(always)]
     pub(super) fn begin_entity(&mut self, entity: Entity, space: Space, layer: i16, y: f32) {
         self.space(space).set_depth(layer, y, entity.creation());
     }
@@ -146,13 +146,21 @@ impl<'a> Canvas<'a> {
         }
     }
 
+    /// As [`Canvas::texture`], with no material, for a map that only scales.
+    #[inline(always)]
+    pub(super) fn plain_texture(&mut self, texture: Quad, start: Vec2, scale: Vec2) {
+        let screen = [self.supplies.screen.width, self.supplies.screen.height];
+        if texture.tint.a > 0
+            && texture.size[0] > 0
+            && let Some(quad) = geometry::upright(texture, start, scale, screen)
+        {
+            self.quads.push(quad, self.depth);
+        }
+    }
+
     #[inline]
     pub(super) fn push(&mut self, quad: Quad) {
-        let mut style = self.finish.apply(quad.style);
-        // Soft glyphs that are scaled or turned ask to be smoothed, whatever the material.
-        if quad.style.filter() == Filter::Bilinear {
-            style = style.with_filter(Filter::Bilinear);
-        }
+        let style = self.finish.apply(quad.style);
         self.quads.push(Quad { style, matrix: self.finish.matrix, ..quad }, self.depth);
     }
 }

@@ -17,18 +17,16 @@ pub(super) fn first_pixel(edge: f32) -> i32 {
     (edge as i32).saturating_add(((edge as i32 as f32) < edge).into())
 }
 
-/// Rounds up a number smaller than four million. Adding the bias leaves it in the low bits, which is faster than a cast.
-#[inline]
-fn small_ceil(value: f32) -> i32 {
-    const BIAS: f32 = (3 << 22) as f32;
-    let biased = value + BIAS;
-    biased.to_bits() as i32 - BIAS.to_bits() as i32 + i32::from(biased - BIAS < value)
-}
-
-/// Faster than `libm::ceil` where the processor has no instruction for it.
+/// Rounds up, and stops at a size far beyond any screen. Adding the bias leaves the number in the low bits, which
+/// is faster than a cast or than `libm::ceil`.
 #[inline]
 fn ceil(value: f64) -> i64 {
-    (value as i64).saturating_add(((value as i64 as f64) < value).into())
+    const BIAS: f64 = (3u64 << 51) as f64;
+    const LIMIT: f64 = (1u64 << 50) as f64;
+    let value = if value > -LIMIT { value } else { -LIMIT };
+    let value = if value < LIMIT { value } else { LIMIT };
+    let biased = value + BIAS;
+    biased.to_bits() as i64 - BIAS.to_bits() as i64 + i64::from(biased - BIAS < value)
 }
 
 /// Gives `emit` the quads that draw `texture` under `to_screen`, a map from texels to pixels. All of
@@ -39,17 +37,23 @@ pub(super) fn place(texture: Quad, to_screen: Affine2, screen: [u16; 2], mut emi
     if axes.x_axis.y != 0.0 || axes.y_axis.x != 0.0 {
         return place_turned(texture, to_screen, screen, &mut emit);
     }
-    if let Some(across) = Run::new(translation.x, axes.x_axis.x, texture.size[0], screen[0])
-        && let Some(down) = Run::new(translation.y, axes.y_axis.y, texture.size[1], screen[1])
-    {
-        emit(Quad {
-            bounds: ScreenBox { left: across.first, top: down.first, right: across.end, bottom: down.end },
-            origin: [across.origin, down.origin],
-            step_x: [across.step, 0],
-            step_y: [0, down.step],
-            ..texture
-        });
+    if let Some(quad) = upright(texture, translation, Vec2::new(axes.x_axis.x, axes.y_axis.y), screen) {
+        emit(quad);
     }
+}
+
+/// As [`place`], for a map that only scales and then puts the first texel's outer corner at `start`.
+#[inline(always)]
+pub(super) fn upright(texture: Quad, start: Vec2, scale: Vec2, screen: [u16; 2]) -> Option<Quad> {
+    let across = Run::new(start.x, scale.x, texture.size[0], screen[0])?;
+    let down = Run::new(start.y, scale.y, texture.size[1], screen[1])?;
+    Some(Quad {
+        bounds: ScreenBox { left: across.first, top: down.first, right: across.end, bottom: down.end },
+        origin: [across.origin, down.origin],
+        step_x: [across.step, 0],
+        step_y: [0, down.step],
+        ..texture
+    })
 }
 
 /// The quad that stretches `texture` over a box of the screen, with its x and y swapped if `transposed`, and then
@@ -95,19 +99,14 @@ impl Run {
         if scale != 1.0 {
             return Self::scaled(start.into(), scale.into(), texels, pixels);
         }
-        if !(start < f32::from(pixels) && start > -f32::from(texels)) {
-            return None;
-        }
-        let unclipped = small_ceil(start - 0.5);
-        let (first, end) = (unclipped.max(0), (unclipped + i32::from(texels)).min(pixels.into()));
-        let fraction =
-            (-small_ceil((start - (unclipped as f32 + 0.5)) * Quad::ONE as f32)).clamp(0, Quad::ONE - 1);
-        (first < end).then(|| Self {
-            first: first as u16,
-            end: end as u16,
-            origin: (first - unclipped) << 16 | fraction,
-            step: Quad::ONE,
-        })
+        // With this bias a float's bits count in 32.32. What is out of its range comes out far off the screen.
+        const BIAS: f64 = (3 << 19) as f64;
+        let at_first_pixel =
+            (BIAS - f64::from(start - 0.5)).to_bits().wrapping_sub(BIAS.to_bits()) as i64 >> 16;
+        let unclipped = -(at_first_pixel >> 16);
+        let (first, end) = (unclipped.max(0), (unclipped + i64::from(texels)).min(pixels.into()));
+        let origin = (at_first_pixel + (first << 16)) as i32;
+        (first < end).then_some(Self { first: first as u16, end: end as u16, origin, step: Quad::ONE })
     }
 
     #[inline(never)]
@@ -118,9 +117,9 @@ impl Run {
         }
         // A centre exactly on the texture's first edge is inside, whichever way it faces.
         let edges = if scale > 0.0 {
-            [start, far].map(|edge| ceil(edge - 0.5))
+            [ceil(start - 0.5), ceil(far - 0.5)]
         } else {
-            [far, start].map(|edge| 1i64.saturating_sub(ceil(0.5 - edge)))
+            [1 - ceil(0.5 - far), 1 - ceil(0.5 - start)]
         };
         Self::covering(edges, start, step, texels, pixels)
     }
@@ -137,8 +136,9 @@ impl Run {
     }
 
     /// `edges` are the first pixel and the one past the last, and `step` is in 16.16 texels.
+    #[inline]
     fn covering(edges: [i64; 2], start: f64, step: f64, texels: u16, pixels: u16) -> Option<Self> {
-        let [first, end] = edges.map(|edge| edge.clamp(0, pixels.into()));
+        let (first, end) = (edges[0].max(0), edges[1].min(pixels.into()));
         if first >= end {
             return None;
         }
@@ -162,9 +162,9 @@ fn place_turned(texture: Quad, to_screen: Affine2, screen: [u16; 2], emit: &mut 
     let sides = [to_screen.matrix2.x_axis * size.x, to_screen.matrix2.y_axis * size.y];
     let least = to_screen.translation + sides[0].min(DVec2::ZERO) + sides[1].min(DVec2::ZERO);
     let most = to_screen.translation + sides[0].max(DVec2::ZERO) + sides[1].max(DVec2::ZERO);
-    let [left, top] = [0, 1].map(|axis| ceil(least[axis] - 0.5).clamp(0, screen[axis].into()) as u16);
-    let [right, bottom] =
-        [0, 1].map(|axis| 1i64.saturating_sub(ceil(0.5 - most[axis])).clamp(0, screen[axis].into()) as u16);
+    let first = |axis: usize| ceil(least[axis] - 0.5).clamp(0, screen[axis].into()) as u16;
+    let end = |axis: usize| (1 - ceil(0.5 - most[axis])).clamp(0, screen[axis].into()) as u16;
+    let (left, top, right, bottom) = (first(0), first(1), end(0), end(1));
     if left >= right || top >= bottom || to_screen.matrix2.determinant() == 0.0 {
         return;
     }
@@ -192,7 +192,7 @@ fn emit_within_range(quad: Quad, to_texel: &DAffine2, emit: &mut dyn FnMut(Quad)
         return;
     }
     if least.abs().max(most.abs()).max_element() < 2e9 {
-        let fixed = |value: DVec2| value.to_array().map(|value| ceil(value - 0.5) as i32);
+        let fixed = |value: DVec2| [ceil(value.x - 0.5) as i32, ceil(value.y - 0.5) as i32];
         return emit(Quad {
             origin: fixed(origin),
             step_x: fixed(to_texel.matrix2.x_axis),

@@ -47,8 +47,9 @@ impl Finish {
     #[inline]
     pub fn apply(self, style: Style) -> Style {
         let style = self.swap.map_or(style, |(number, coverage)| style.with_swap(number.into(), coverage));
-        if self.blend == Blend::Normal { style } else { style.with_blend(self.blend) }
-            .with_filter(self.filter)
+        let style = if self.blend == Blend::Normal { style } else { style.with_blend(self.blend) };
+        // Soft glyphs that are scaled or turned ask to be smoothed, whatever the material.
+        if self.filter == Filter::Nearest { style } else { style.with_filter(self.filter) }
     }
 }
 

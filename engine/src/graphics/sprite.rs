@@ -59,9 +59,16 @@ impl Sprite {
         if self.sheet.is_none() { assets.image(self.image) } else { assets.frame(self.sheet, self.frame) }
     }
 
+    /// A quad with all but its geometry.
+    #[inline(always)]
+    fn texture(&self, frame: &Frame) -> Quad {
+        let (style, tint) = (frame.style.with_blend(self.blend), self.tint.premultiplied());
+        Quad { offset: frame.offset, size: frame.size, style, tint, ..Quad::zeroed() }
+    }
+
     /// Which way the texels of `frame` run in the entity's own space, and where the first one starts. At a
     /// `size` of its own, it starts from the corner of that.
-    #[inline]
+    #[inline(always)]
     pub(super) fn texels_to_local(&self, frame: &Frame) -> (Vec2, Vec2) {
         let pivot = self.pivot.unwrap_or(frame.pivot());
         let flip = Vec2::new(if self.flip_x { -1.0 } else { 1.0 }, if self.flip_y { -1.0 } else { 1.0 });
@@ -167,19 +174,10 @@ impl Canvas<'_> {
             matrix2: Mat2::from_cols(axes.x_axis * scale.x, axes.y_axis * scale.y),
             translation: self.projection.to_screen(placement.transform_point2(corner)),
         };
-        let (offset, style) = (frame.offset, frame.style.with_blend(sprite.blend));
+        let texture = sprite.texture(frame);
         match sprite.size {
-            None => self.texture(offset, frame.size, style, sprite.tint, to_screen),
-            Some(size) => {
-                let texture = Quad {
-                    offset,
-                    size: frame.size,
-                    style,
-                    tint: sprite.tint.premultiplied(),
-                    ..Quad::zeroed()
-                };
-                self.stretched(frame, size, texture, to_screen);
-            }
+            None => self.texture(texture.offset, texture.size, texture.style, sprite.tint, to_screen),
+            Some(size) => self.stretched(frame, size, texture, to_screen),
         }
     }
 
@@ -206,14 +204,39 @@ impl Canvas<'_> {
 }
 
 pub(crate) fn paint_sprites(canvas: &mut Canvas<'_>, stage: Stage<'_>) {
+    let assets = canvas.supplies.assets;
     for (entity, sprite, transform, parent, animator) in
         &mut stage.world.query::<(Entity, &Sprite, Option<&Transform>, Option<&Parent>, Option<&Animator>)>()
     {
-        let placement = stage.place(entity, transform, parent);
-        canvas.begin_entity(entity, sprite.space, sprite.layer, placement.translation.y);
         // An entity that was spawned after the animators ran still shows its clip.
-        let opening = animator.and_then(|animator| animator.opening_frame(canvas.supplies.assets));
-        let opening = opening.map(|(sheet, frame)| Sprite { sheet, frame, ..*sprite });
-        canvas.placed_sprite(opening.as_ref().unwrap_or(sprite), placement);
+        let opening = animator.and_then(|animator| animator.opening_frame(assets));
+        // Most sprites are upright and plain, and need no matrix.
+        if let (Some(&transform), None, None, None) = (transform, parent, opening, sprite.size)
+            && sprite.visible
+            && sprite.material.is_none()
+            && let Transform { position, rotation: 0.0, scale } =
+                stage.history.blended(entity, transform, stage.blend)
+            && let Some(frame) = sprite.frame(assets)
+        {
+            canvas.begin_entity(entity, sprite.space, sprite.layer, position.y);
+            let ((flip, corner), projection) = (sprite.texels_to_local(frame), canvas.projection);
+            let start = projection.to_screen(corner * scale + position);
+            canvas.plain_texture(sprite.texture(frame), start, scale * (flip * projection.zoom));
+        } else {
+            paint_any(canvas, entity, sprite, opening, stage.place(entity, transform, parent));
+        }
     }
+}
+
+#[inline(never)]
+fn paint_any(
+    canvas: &mut Canvas<'_>,
+    entity: Entity,
+    sprite: &Sprite,
+    opening: Option<(SheetRef, FrameName)>,
+    placement: Affine2,
+) {
+    canvas.begin_entity(entity, sprite.space, sprite.layer, placement.translation.y);
+    let opening = opening.map(|(sheet, frame)| Sprite { sheet, frame, ..*sprite });
+    canvas.placed_sprite(opening.as_ref().unwrap_or(sprite), placement);
 }

@@ -114,6 +114,12 @@ impl Stack {
         bytemuck::cast_slice(&self.block.bytes()[..self.meter.used()][span.byte_range()])
     }
 
+    /// The value that starts `offset` bytes up. Panics as [`Stack::get`] does.
+    #[inline]
+    pub(super) fn one<T: Pod>(&self, offset: usize) -> &T {
+        bytemuck::from_bytes(&self.block.bytes()[..self.meter.used()][offset..offset + size_of::<T>()])
+    }
+
     /// The values of a span, to change. Panics as [`Stack::get`] does.
     pub fn get_mut<T: Pod>(&mut self, span: Span<T>) -> &mut [T] {
         let range = span.byte_range();

@@ -54,7 +54,7 @@ impl Table {
 
     #[inline]
     pub fn get<R: Record>(&self, key: u64) -> Option<&R> {
-        self.find(key).map(|span| &self.stack.get(span)[0])
+        self.find::<R>(key).map(|span| self.stack.one(span.offset() as usize))
     }
 
     pub fn get_mut<R: Record>(&mut self, key: u64) -> Option<&mut R> {
@@ -66,7 +66,7 @@ impl Table {
         let records = self.buckets.iter().flat_map(|&newest| self.chain(newest));
         records
             .filter(|(_, header)| header.tag == R::TAG)
-            .map(|(start, header)| (header.key, &self.stack.get(Span::<R>::new(start, 1))[0]))
+            .map(|(start, header)| (header.key, self.stack.one(start)))
     }
 
     /// Releases every record and span added since `mark`.
@@ -91,7 +91,7 @@ impl Table {
     fn chain(&self, newest: u32) -> impl Iterator<Item = (usize, &Header)> {
         let mut next = newest as usize;
         core::iter::from_fn(move || {
-            let header = &self.stack.get(Span::<Header>::new(next.checked_sub(size_of::<Header>())?, 1))[0];
+            let header = self.stack.one::<Header>(next.checked_sub(size_of::<Header>())?);
             Some((core::mem::replace(&mut next, header.older as usize), header))
         })
     }

@@ -2,7 +2,10 @@
 //!
 //! Linking this crate installs the heap guard.
 
+mod display;
 pub mod samples;
+
+pub use display::Display;
 
 use brimful_engine::prelude::*;
 use brimful_host::{Console, GameFiles, HeapGuard, encode_png, heap_calls};

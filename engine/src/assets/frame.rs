@@ -2,9 +2,8 @@
 
 use super::{Assets, ImageRef};
 use crate::memory::{Record, Shortfall, Span};
-use crate::platform::{Color, Coverage, Format, MAX_PICTURE_SIDE, Picture, Source, Style, Texels};
+use crate::platform::{Color, Coverage, Format, Picture, Source, Style, Texels};
 use bytemuck::{Pod, Zeroable};
-use core::fmt;
 use core::ops::Range;
 use glam::Vec2;
 
@@ -43,13 +42,6 @@ impl Frame {
     pub fn pivot(&self) -> Vec2 {
         Vec2::from_array(self.pivot)
     }
-
-    fn bytes(&self) -> Span<u8> {
-        Span::new(
-            self.offset as usize,
-            usize::from(self.size[0]) * usize::from(self.size[1]) * self.style.format().texel_bytes(),
-        )
-    }
 }
 
 /// Stored pixels by the hash of their content, so that identical frames share them.
@@ -72,31 +64,6 @@ impl SharedPixels {
 impl Record for SharedPixels {
     const TAG: [u8; 4] = *b"pixl";
 }
-
-/// Why code could not make or change a texture.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum TextureError {
-    /// A side is 0 or over [`MAX_PICTURE_SIDE`], or the pixels are not width times height texels.
-    WrongSize,
-    /// The format is [`Format::Indexed`], which only pictures from files can have.
-    Indexed,
-    /// There is no room for it.
-    Full(Shortfall),
-}
-
-impl fmt::Display for TextureError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::WrongSize => {
-                write!(f, "a texture needs sides of 1 to {MAX_PICTURE_SIDE} and one texel for each pixel")
-            }
-            Self::Indexed => f.write_str("a texture made by code must be RGBA or alpha, not indexed"),
-            Self::Full(shortfall) => shortfall.during("making a texture").fmt(f),
-        }
-    }
-}
-
-impl core::error::Error for TextureError {}
 
 impl Assets {
     /// A loaded picture.
@@ -150,7 +117,7 @@ impl Assets {
     }
 
     /// Makes room for a texture that has no palette, and gives its offset.
-    fn reserve_texels(&mut self, bytes: usize) -> Result<u32, Shortfall> {
+    pub(super) fn reserve_texels(&mut self, bytes: usize) -> Result<u32, Shortfall> {
         let height = self.sprites.mark().bytes();
         let offset = Texels::place_rgba(height, bytes);
         self.sprites.push_zeroed::<u8>(offset - height + bytes.next_multiple_of(4)).map(|_| offset as u32)
@@ -166,70 +133,6 @@ impl Assets {
     pub(crate) fn store_picture(&mut self, picture: Picture<'_>) -> Result<Frame, Shortfall> {
         let width = picture.width as usize;
         self.store_pixels([picture.width as u16, picture.height as u16], |x, y| picture.at(y * width + x))
-    }
-
-    /// Makes a texture from straight-alpha `pixels`, or rewrites it in place if its size and format are the same.
-    pub(crate) fn set_texture(
-        &mut self,
-        image: ImageRef,
-        size: [u16; 2],
-        format: Format,
-        pixels: &[u8],
-    ) -> Result<(), TextureError> {
-        if format == Format::Indexed {
-            return Err(TextureError::Indexed);
-        }
-        let texels = usize::from(size[0]) * usize::from(size[1]);
-        if texels == 0
-            || size.iter().any(|&side| u32::from(side) > MAX_PICTURE_SIDE)
-            || pixels.len() != texels * format.texel_bytes()
-        {
-            return Err(TextureError::WrongSize);
-        }
-        let reusable =
-            |frame: &&Frame| frame.made_by_code == 1 && frame.size == size && frame.style.format() == format;
-        let mut frame = match self.image(image).filter(reusable) {
-            Some(&frame) => frame,
-            None => self.reserve_texture(image, size, format).map_err(TextureError::Full)?,
-        };
-        let stored = self.sprites.get_mut(frame.bytes());
-        stored.copy_from_slice(pixels);
-        if format == Format::Rgba {
-            bytemuck::cast_slice_mut::<u8, Color>(stored)
-                .iter_mut()
-                .for_each(|texel| *texel = texel.premultiplied());
-        }
-        let alphas = stored.iter().skip(format.texel_bytes() - 1).step_by(format.texel_bytes());
-        frame.style = Style::new(
-            Source::Sprites,
-            format,
-            alphas.map(|&alpha| Coverage::of(alpha)).max().unwrap_or(Coverage::Soft),
-        );
-        self.table.get_mut(image.hash()).into_iter().for_each(|record| *record = frame);
-        Ok(())
-    }
-
-    fn reserve_texture(
-        &mut self,
-        image: ImageRef,
-        size: [u16; 2],
-        format: Format,
-    ) -> Result<Frame, Shortfall> {
-        let mark = self.sprites.mark();
-        let offset =
-            self.reserve_texels(usize::from(size[0]) * usize::from(size[1]) * format.texel_bytes())?;
-        let style = Style::new(Source::Sprites, format, Coverage::Soft);
-        let frame = Frame {
-            offset,
-            size,
-            trim: [0; 2],
-            full_size: size,
-            pivot: [0.5; 2],
-            borders: [0; 4],
-            style,
-            made_by_code: 1,
-        };
-        self.table.insert(image.hash(), frame).map(|_| frame).inspect_err(|_| self.sprites.rewind(mark))
     }
 }
 

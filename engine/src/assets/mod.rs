@@ -23,8 +23,9 @@ mod savings;
 pub mod sheet;
 pub mod sound;
 mod strays;
+mod texture;
 
-pub use frame::{Frame, TextureError};
+pub use frame::Frame;
 pub(crate) use id::mix;
 pub use id::{
     AnimationsRef, ArchetypeRef, AssetId, AssetKind, ClipName, FontRef, FrameName, ImageRef, MachineRef,
@@ -36,6 +37,7 @@ pub(crate) use parts::PartMentions;
 pub use queue::Owner;
 pub(crate) use queue::{Request, Requests};
 pub use savings::Savings;
+pub use texture::TextureError;
 
 use crate::json::Position;
 use crate::memory::{Budget, Mark, OutOfMemory, Record, Region, Shortfall, Span, Stack, Table};

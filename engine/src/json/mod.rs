@@ -12,6 +12,7 @@ mod error;
 mod fault;
 mod members;
 mod nearest;
+mod recorder;
 mod saved;
 mod scalar;
 mod tape;

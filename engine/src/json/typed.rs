@@ -5,9 +5,10 @@
 
 use super::error::Error;
 use super::members::{Fields, Items, Variant};
+use super::recorder::Recorder;
 use super::saved::{SOME, non_finite};
 use super::scalar::Scalar;
-use super::tape::{Recorder, Tape};
+use super::tape::Tape;
 use super::{Failed, ID_PREFIX, Shape, Token, Value, encode, suggest};
 use crate::memory::{Arena, Buffer};
 use core::fmt::Display;

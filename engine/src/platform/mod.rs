@@ -14,11 +14,10 @@ mod files;
 mod memory_storage;
 mod picture;
 mod storage;
+mod style;
 
 pub use color::{Color, ColorMatrix};
-pub use draw_list::{
-    Blend, ColorSwap, Coverage, DrawList, Filter, Format, Palette, Quad, ScreenBox, Source, Style, Texels,
-};
+pub use draw_list::{ColorSwap, DrawList, Palette, Quad, ScreenBox, Texels};
 pub use event::{Event, Key, MAX_PADS, MouseButton, PadAxis, PadButton};
 pub use feedback::{FRAMES_PER_TICK, Feedback, Rumble, SAMPLE_RATE};
 pub(crate) use files::clipped;
@@ -27,6 +26,7 @@ pub use files::{AfterOpening, FileError, Files, SoundFile};
 pub use memory_storage::MemoryStorage;
 pub use picture::{MAX_PICTURE_SIDE, Picture, Pixels};
 pub use storage::{Storage, check_name};
+pub use style::{Blend, Coverage, Filter, Format, Source, Style};
 
 use core::time::Duration;
 use serde::{Deserialize, Serialize};

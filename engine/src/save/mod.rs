@@ -5,12 +5,14 @@
 
 #![forbid(unsafe_code)]
 
+mod claims;
 mod outcome;
 mod pieces;
 mod read;
 mod restore;
 mod rules;
 mod snapshot;
+mod walk;
 mod write;
 
 pub use outcome::{SaveAction, SaveError, SaveEvent};

@@ -13,6 +13,7 @@ mod rewind;
 mod saves;
 mod sound;
 mod sprites;
+mod storage;
 mod text;
 
 pub(super) use saves::Saves;

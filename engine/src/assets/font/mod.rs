@@ -2,9 +2,11 @@
 //! stand in for one another.
 
 mod bitmap;
+mod bitmap_file;
 mod bmfont;
 mod kerning;
 mod outline;
+mod page;
 mod sfnt;
 
 pub(crate) use bitmap::Bitmaps;

@@ -1,8 +1,8 @@
 //! Reads a map's file. Tiled writes its keys in alphabetical order, so most things come before what they depend
 //! on: the first pass only notes where they are.
 
-use super::layer::LayerDraft;
-use super::outline::Cutter;
+use super::cutter::Cutter;
+use super::layer_file::LayerDraft;
 use super::{Layer, Map, Object, Properties, StoredProperty, Tile};
 use crate::assets::{AssetId, AssetKind, Loading, Name, Path};
 use crate::json::{Document, Failed, Value};

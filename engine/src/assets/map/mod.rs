@@ -11,12 +11,18 @@
 //! loads as an empty map with all of its tiles, which is what code builds on.
 
 mod cells;
+mod chunks;
+mod cutter;
 mod decode;
 mod file;
 mod layer;
+mod layer_file;
 mod object;
+mod object_file;
+mod object_index;
 mod outline;
 mod property;
+mod property_file;
 mod tile;
 mod tileset;
 mod tree;

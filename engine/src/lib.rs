@@ -21,6 +21,7 @@ pub mod logic;
 pub mod memory;
 pub mod physics;
 pub mod platform;
+pub mod reload;
 pub mod save;
 mod scene;
 pub mod tiles;
@@ -59,6 +60,6 @@ pub mod prelude {
     pub use crate::scene::Traveler;
     pub use crate::tiles::{Terrain, Tile, Tilemap};
     pub use crate::world::{Component, Entity, List, Parent, Transform, With, Without};
-    pub use crate::{TICK_SECONDS, TICKS_PER_SECOND};
+    pub use crate::{TICK_SECONDS, TICKS_PER_SECOND, profile};
     pub use glam::{Vec2, vec2};
 }

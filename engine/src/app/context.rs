@@ -9,8 +9,8 @@ use crate::input::{Input, InputState};
 use crate::memory::{Arena, OutOfMemory, Region};
 use crate::scene::{Change, SceneStack};
 use crate::world::{
-    Archive, Bundle, Component, Entity, History, Prototype, Random, RefMut, Registry, SpawnError, Transform,
-    World,
+    Archive, Birth, Bundle, Component, Entity, History, Prototype, Random, RefMut, Registry, SpawnError,
+    Transform, World,
 };
 use core::cell::{Cell, RefCell};
 use core::ops::{Deref, DerefMut};
@@ -83,17 +83,19 @@ impl Context {
     }
 
     /// As [`Context::spawn`], with a tuple of components added or put in place of the archetype's own.
-    pub fn spawn_with<'n>(
+    pub fn spawn_with<'n, B: Bundle>(
         &self,
         archetype: impl Into<Named<'n, ArchetypeRef>>,
-        components: impl Bundle,
+        components: B,
     ) -> Result<Entity, SpawnError> {
         let archetype = archetype.into();
         let Some(prototype) = self.assets.table.get::<Prototype>(archetype.id.hash()) else {
             self.warnings.not_loaded(archetype.id.hash(), archetype.describe(&self.assets));
             return Err(SpawnError::NotLoaded);
         };
-        prototype.spawn(&self.world, &self.assets.table.stack, components).map_err(|shortfall| {
+        let spawned = prototype.spawn(&self.world, &self.assets.table.stack, components);
+        let birth = || Birth::Spawned(archetype.id, B::pools(&self.world));
+        spawned.inspect(|&entity| self.note_birth(entity, birth)).map_err(|shortfall| {
             self.warnings.shortfall(shortfall, format_args!("spawning {}", archetype.describe(&self.assets)));
             shortfall.into()
         })

@@ -6,6 +6,7 @@ use crate::assets::{AssetId, AssetKind, Loading, Origin, Request};
 use crate::input::{InputFrame, InputState};
 use crate::json::{Failed, Fault, Faults, Position};
 use crate::platform::{Files, Platform};
+use crate::profile;
 use crate::scene::Loader;
 use crate::world::Random;
 use xxhash_rust::xxh64::xxh64;
@@ -83,6 +84,13 @@ impl Engine {
     /// Runs every system once, gives the platform its sound, and then changes scene if a system asked. A scene
     /// that fails to load is logged, and the game goes on with the scenes that are left.
     pub fn tick(&mut self, input: InputFrame, platform: &mut dyn Platform) -> Status {
+        self.begin_tick(input, platform);
+        self.end_tick(platform)
+    }
+
+    /// The first half of [`Engine::tick`], for a tool that steps in before the scene changes.
+    pub fn begin_tick(&mut self, input: InputFrame, platform: &mut dyn Platform) {
+        profile!("tick");
         self.open_storage(platform.storage());
         self.record_tick();
         self.jumped = false;
@@ -93,6 +101,7 @@ impl Engine {
         cx.state_mut::<InputState>().advance(input);
         cx.begin_feedback();
         for system in &game.systems {
+            profile!(system.name);
             cx.begin_run(game.systems.len() as u32);
             (system.run)(cx);
             cx.despawn_orphans();
@@ -104,19 +113,30 @@ impl Engine {
         let granted = cx.grant_wishes(platform.files(), &Faults::new(&log));
         self.serve_saves(false, platform);
         self.serve_rewind(platform);
-        if self.change_scene(platform.files(), &Faults::new(&log)).and(granted).is_err() {
-            self.failed_loads += 1;
-            // The load has said what it was short of.
-            self.ledger()
-                .filter_map(|usage| usage.shortfall())
-                .for_each(|shortfall| _ = self.cx.warnings.silence(shortfall.limit));
-        }
+        self.count_load(granted);
+    }
+
+    /// The second half of [`Engine::tick`].
+    pub fn end_tick(&mut self, platform: &mut dyn Platform) -> Status {
+        let log = |fault: Fault<'_>| log::error!("{fault}");
+        let changed = self.change_scene(platform.files(), &Faults::new(&log));
+        self.count_load(changed);
         self.serve_saves(true, platform);
         self.log_shortfalls();
         if self.cx.quitting.get() || self.cx.scenes.scenes().is_empty() {
             Status::Ended
         } else {
             Status::Running
+        }
+    }
+
+    fn count_load(&mut self, result: Result<(), Failed>) {
+        if result.is_err() {
+            self.failed_loads += 1;
+            // The load has said what it was short of.
+            self.ledger()
+                .filter_map(|usage| usage.shortfall())
+                .for_each(|shortfall| _ = self.cx.warnings.silence(shortfall.limit));
         }
     }
 

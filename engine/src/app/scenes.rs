@@ -58,6 +58,7 @@ impl Engine {
     pub fn change_scene(&mut self, files: &mut dyn Files, faults: &Faults<'_>) -> Result<(), Failed> {
         let Self { game, cx, .. } = self;
         let Some(change) = cx.change.take() else { return Ok(()) };
+        crate::profile!("change scene");
         self.scene_changes += 1;
         let make_textures = |scene, assets: &mut Assets| {
             let mut textures = Textures { scene, assets, warnings: &cx.warnings };

@@ -3,10 +3,12 @@
 //! Both are records in the scene region, so that a release or the end of a scene takes them along. A wish that
 //! was made below a mark and granted above it shows through again when that mark is released, and is granted anew.
 
-use super::{AssetId, AssetKind, Assets, Loading, Marks, Name, Origin, Request};
+use super::{AssetId, AssetKind, Assets, Frame, ImageRef, Loading, Marks, Name, Origin, Request};
 use crate::json::Failed;
 use crate::memory::{Mark, Record, Shortfall, Span};
+use alloc::vec::Vec;
 use bytemuck::{Pod, Zeroable};
+use core::ops::Range;
 
 /// Kept under its asset's hash, so that it is made once, and under [`LATEST`] while it waits.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -37,7 +39,32 @@ impl Record for NamedMark {
     const TAG: [u8; 4] = *b"mark";
 }
 
+/// Something that code has done to the stacks.
+#[derive(Clone, Copy)]
+pub(crate) enum Deed {
+    Wish(AssetId),
+    /// With how many scenes were on the stack.
+    Mark(Name, usize),
+    Texture(ImageRef),
+}
+
 impl Assets {
+    /// What code has done between two heights of the scene region, in order. It uses the heap.
+    pub(crate) fn deeds(&self, heights: Range<Mark>) -> Vec<Deed> {
+        let wishes =
+            self.table.placed::<Wish>().filter(|&(_, key, _)| key != LATEST).map(|(at, hash, wish)| {
+                (at, Deed::Wish(AssetId { kind: AssetKind::ALL[wish.kind as usize], hash }))
+            });
+        let marks = self.table.placed::<NamedMark>();
+        let marks = marks.map(|(at, key, mark)| (at, Deed::Mark(bytemuck::cast(key), mark.depth as usize)));
+        let made = self.table.placed::<Frame>().filter(|(.., frame)| frame.made_by_code == 1);
+        let made = made.map(|(at, key, _)| (at, Deed::Texture(bytemuck::cast(key))));
+        let mut deeds =
+            Vec::from_iter(wishes.chain(marks).chain(made).filter(|(at, _)| heights.contains(at)));
+        deeds.sort_unstable_by_key(|&(at, _)| at);
+        deeds.into_iter().map(|(_, deed)| deed).collect()
+    }
+
     /// Has the next load in play take in an asset, unless it is loaded or has been asked for.
     pub(crate) fn wish_for(
         &mut self,

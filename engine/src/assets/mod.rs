@@ -11,6 +11,7 @@ mod frame;
 mod id;
 mod image;
 mod in_play;
+mod inspect;
 mod loading;
 pub mod machine;
 pub mod map;
@@ -31,6 +32,7 @@ pub use id::{
     AnimationsRef, ArchetypeRef, AssetId, AssetKind, ClipName, FontRef, FrameName, ImageRef, MachineRef,
     MapRef, MaterialRef, MusicRef, Name, Named, SceneRef, SheetRef, SoundRef,
 };
+pub(crate) use in_play::Deed;
 pub(crate) use loading::{Loading, Origin, Path};
 pub use material::Material;
 pub(crate) use parts::PartMentions;

@@ -49,10 +49,8 @@ impl Assets {
         {
             return Err(TextureError::WrongSize);
         }
-        let reusable =
-            |frame: &&Frame| frame.made_by_code == 1 && frame.size == size && frame.style.format() == format;
-        let mut frame = match self.image(image).filter(reusable) {
-            Some(&frame) => frame,
+        let mut frame = match self.repaintable(image, size, format) {
+            Some(frame) => frame,
             None => self.reserve_texture(image, size, format).map_err(TextureError::Full)?,
         };
         let stored = self.sprites.get_mut(frame.bytes());
@@ -70,6 +68,24 @@ impl Assets {
         );
         self.table.get_mut(image.hash()).into_iter().for_each(|record| *record = frame);
         Ok(())
+    }
+
+    /// Makes a texture what it is in `other`, where code made it.
+    pub(crate) fn copy_texture(&mut self, image: ImageRef, other: &Self) -> Result<(), Shortfall> {
+        let Some(&source) = other.image(image).filter(|frame| frame.made_by_code == 1) else { return Ok(()) };
+        let frame = match self.repaintable(image, source.size, source.style.format()) {
+            Some(frame) => frame,
+            None => self.reserve_texture(image, source.size, source.style.format())?,
+        };
+        self.sprites.get_mut(frame.bytes()).copy_from_slice(other.sprites.get(source.bytes()));
+        self.table.get_mut::<Frame>(image.hash()).into_iter().for_each(|record| record.style = source.style);
+        Ok(())
+    }
+
+    fn repaintable(&self, image: ImageRef, size: [u16; 2], format: Format) -> Option<Frame> {
+        let fits =
+            |frame: &Frame| frame.made_by_code == 1 && frame.size == size && frame.style.format() == format;
+        self.image(image).copied().filter(fits)
     }
 
     fn reserve_texture(

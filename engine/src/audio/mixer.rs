@@ -50,6 +50,29 @@ impl Mixer {
         })
     }
 
+    /// Goes on from where another mixer is, with the sounds in `assets`. Music or a loop whose file has changed
+    /// starts again, and any other sound that has changed ends.
+    pub fn take_over(&mut self, earlier: &Self, assets: &Assets) {
+        (self.music, self.volumes) = (earlier.music, earlier.volumes);
+        (self.tail, self.limiter) = (earlier.tail, earlier.limiter);
+        for voice in earlier.voices.iter().flatten() {
+            let recording = assets.recording(voice.sound.hash);
+            if recording.is_some_and(|recording| voice.is_of(recording)) {
+                self.start(voice.clone(), false);
+                continue;
+            }
+            self.tail = [0, 1].map(|side| self.tail[side] + voice.last[side]);
+            let goes_on = !voice.stopping && (voice.playback.looping || voice.owner == Owner::Music);
+            match recording.filter(|_| goes_on) {
+                Some(recording) => {
+                    self.start(Voice::new(voice.sound, recording, voice.owner, voice.playback), false)
+                }
+                None if goes_on && voice.owner == Owner::Music => self.music = Music::default(),
+                None => {}
+            }
+        }
+    }
+
     pub fn voices(&self) -> &[Option<Voice>] {
         &self.voices
     }

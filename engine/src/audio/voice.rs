@@ -132,6 +132,12 @@ impl Voice {
         true
     }
 
+    /// Whether it is playing this very sound, wherever that is kept.
+    pub(super) fn is_of(&self, recording: Recording) -> bool {
+        let own = self.reader.recording;
+        (own.file, own.fingerprint, own.shape) == (recording.file, recording.fingerprint, recording.shape)
+    }
+
     pub(super) fn is_over(&self) -> bool {
         let faded = self.stopping && self.gains == [0; 2] && (self.volume == 0.0 || self.paused);
         faded || self.padding > TAPS as u32 / 2

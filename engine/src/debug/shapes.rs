@@ -6,8 +6,10 @@ use alloc::boxed::Box;
 use core::cell::Cell;
 use glam::Vec2;
 
+/// A shape in the world.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Outline {
+#[expect(missing_docs, reason = "as the methods of `DebugShapes` take them")]
+pub enum Outline {
     Line { from: Vec2, to: Vec2 },
     Rect { corner: Vec2, size: Vec2 },
     Circle { center: Vec2, radius: f32 },

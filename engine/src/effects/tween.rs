@@ -150,6 +150,14 @@ impl Tween {
         self.position.zip(self.progress.applied).map(|(ends, applied)| ends.map(|end| applied.position + end))
     }
 
+    /// Takes back what it has added to `transform`. It adds it afresh before the entity is next drawn.
+    pub(crate) fn let_go(&mut self, transform: &mut Transform) {
+        if let Some(Applied { amount, .. }) = self.progress.applied.take() {
+            transform.position -= self.position.map_or(Vec2::ZERO, |ends| mix(ends, amount));
+            transform.rotation -= self.rotation.map_or(0.0, |ends| mix(ends, amount));
+        }
+    }
+
     fn leg_ticks(&self) -> f32 {
         ticks_in(self.seconds).max(1.0)
     }

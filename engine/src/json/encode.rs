@@ -18,6 +18,8 @@ pub(crate) enum Token<'a> {
     Text(&'a str),
     /// An asset's kind and hash.
     Id(&'a str, u64),
+    /// Before a value that is an entity's handle. It is only a mark, which nothing writes.
+    Handle,
     /// Before the value of an `Option` that has one.
     Some,
     /// Before an enum variant's value. A variant with no value is `Text`.
@@ -27,6 +29,11 @@ pub(crate) enum Token<'a> {
     /// Before keys and values in turn, up to the matching `End`. A struct's keys are `Text`.
     Object,
     End,
+}
+
+impl Token<'_> {
+    /// The serde name of the newtype that [`Token::Handle`] marks.
+    pub const HANDLE_NAME: &'static str = "$handle";
 }
 
 pub(crate) trait Sink {
@@ -163,6 +170,9 @@ impl<S: Sink> ser::Serializer for &mut Encoder<'_, S> {
     #[inline]
     fn serialize_newtype_struct<T: Serialize + ?Sized>(self, name: &'static str, value: &T) -> fmt::Result {
         self.id_kind = name.strip_prefix(ID_PREFIX);
+        if name == Token::HANDLE_NAME {
+            self.sink.put(Token::Handle);
+        }
         value.serialize(self)
     }
 

@@ -31,6 +31,7 @@ impl Token<'_> {
     #[inline(always)]
     pub(crate) fn write(self, out: impl FnMut(&[u8])) {
         let (tag, text, number) = match self {
+            Self::Handle => return,
             Self::Null => (0, None, None),
             Self::Bool(value) => (1 + u8::from(value), None, None),
             Self::Some => (3, None, None),

@@ -72,6 +72,7 @@ impl<'a> Printer<'a> {
     /// An id whose text is known should come as that text.
     pub fn put(&mut self, token: Token<'_>) -> fmt::Result {
         match token {
+            Token::Handle => return Ok(()),
             Token::Some => {
                 self.options += 1;
                 return Ok(());
@@ -96,7 +97,7 @@ impl<'a> Printer<'a> {
             Token::Variant(name) => return self.begin(Open::Variant, format_args!("{{{}: ", quoted(name))),
             Token::Array => return self.begin(Open::Array(false), "["),
             Token::Object => return self.begin(Open::Object(false), "{"),
-            Token::Null | Token::Some | Token::End => {
+            Token::Null | Token::Handle | Token::Some | Token::End => {
                 (0..options).try_for_each(|_| self.begin(Open::Variant, format_args!("{{{SOME}: ")))?;
                 self.out.write_str("null")
             }

@@ -115,7 +115,7 @@ impl<'de> de::Deserializer<'de> for &mut Tape<'_> {
     #[inline]
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
         match self.next() {
-            Token::Null | Token::End => visitor.visit_unit(),
+            Token::Null | Token::Handle | Token::End => visitor.visit_unit(),
             Token::Bool(value) => visitor.visit_bool(value),
             Token::Unsigned(value) | Token::Id(_, value) => visitor.visit_u64(value),
             Token::Signed(value) => visitor.visit_i64(value),

@@ -63,10 +63,15 @@ impl Table {
 
     /// Every record of one type, with its key, in no useful order.
     pub fn iter<R: Record>(&self) -> impl Iterator<Item = (u64, &R)> {
+        self.placed().map(|(_, key, record)| (key, record))
+    }
+
+    /// The same, each with the height at which it is.
+    pub fn placed<R: Record>(&self) -> impl Iterator<Item = (Mark, u64, &R)> {
         let records = self.buckets.iter().flat_map(|&newest| self.chain(newest));
         records
             .filter(|(_, header)| header.tag == R::TAG)
-            .map(|(start, header)| (header.key, self.stack.one(start)))
+            .map(|(start, header)| (Mark::at(start), header.key, self.stack.one(start)))
     }
 
     /// Releases every record and span added since `mark`.

@@ -14,6 +14,7 @@ mod files;
 mod memory_storage;
 mod picture;
 mod storage;
+mod stored;
 mod style;
 
 pub use color::{Color, ColorMatrix};
@@ -26,6 +27,7 @@ pub use files::{AfterOpening, FileError, Files, SoundFile};
 pub use memory_storage::MemoryStorage;
 pub use picture::{MAX_PICTURE_SIDE, Picture, Pixels};
 pub use storage::{Storage, check_name};
+pub use stored::StoredTexture;
 pub use style::{Blend, Coverage, Filter, Format, Source, Style};
 
 use core::time::Duration;

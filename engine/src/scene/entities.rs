@@ -2,10 +2,10 @@
 
 use super::archetype::Archetypes;
 use super::stencils::Stencils;
-use crate::assets::{AssetId, AssetKind, Loading, Name, mix};
+use crate::assets::{ArchetypeRef, AssetId, AssetKind, Loading, Name, mix};
 use crate::json::{Document, Failed, Mention, Value, suggest};
 use crate::memory::{Arena, Buffer, Shortfall};
-use crate::world::{Entity, MAX_ANCESTORS, Parent, Persistent, World};
+use crate::world::{Birth, Entity, MAX_ANCESTORS, Parent, Persistent, World};
 
 /// A name that a file gives, and the entity that it is about.
 #[derive(Clone, Copy)]
@@ -67,9 +67,18 @@ impl<'a> Spawner<'a> {
     pub fn spawn(&mut self, loading: &mut Loading<'_>, value: Value<'_, '_>) -> Result<(), Failed> {
         self.listed += 1;
         match self.stencils.spawn_repeat(self.world, &value) {
-            Some(_) => Ok(()),
+            Some(entity) => {
+                self.note_birth(entity, || self.world.birth(entity).archetype());
+                Ok(())
+            }
             None => self.spawn_new(loading, value),
         }
+    }
+
+    #[inline]
+    fn note_birth(&self, entity: Entity, archetype: impl FnOnce() -> ArchetypeRef) {
+        let birth = || Birth::Listed(archetype(), bytemuck::cast(self.scene.hash), self.listed as u32);
+        self.world.note_birth(entity, birth);
     }
 
     #[inline(never)]
@@ -88,6 +97,7 @@ impl<'a> Spawner<'a> {
         draft.set(persistent.then_some(Persistent { identity }));
 
         let spawned = draft.spawn().and_then(|entity| {
+            self.note_birth(entity, || ArchetypeRef::new(entry.archetype.unwrap_or_default()));
             let can_repeat = result.is_ok() && !persistent && entry.name.is_none() && entry.parent.is_none();
             if let Some(transform) = self.archetypes.transform_offset.filter(|_| can_repeat) {
                 self.stencils.add(document, entity, offset, transform);

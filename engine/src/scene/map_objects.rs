@@ -12,7 +12,7 @@ use crate::json::Failed;
 use crate::memory::{Arena, Buffer, Shortfall};
 use crate::platform::clipped;
 use crate::tiles::{FromMap, MAX_MAPS, MapObject, PlacedMap, Tilemap};
-use crate::world::{Entity, Persistent, Prototype, Transform, With, World};
+use crate::world::{Birth, Entity, Persistent, Prototype, Transform, With, World};
 use core::fmt;
 use xxhash_rust::xxh64::Xxh64;
 
@@ -206,6 +206,10 @@ fn spawn(
         Name::NONE => prototype.spawn(world, stack, (transform, from)),
         name => prototype.spawn(world, stack, (transform, from, name)),
     }?;
+    world.note_birth(entity, || {
+        let class = placed.assets.text(object.properties().class()).unwrap_or_default();
+        Birth::Object(ArchetypeRef::new(class), object.object.id)
+    });
     world.get_mut::<Persistent>(entity).into_iter().for_each(|mut persistent| persistent.identity = identity);
     if let Some(mut sprite) = world.get_mut::<Sprite>(entity) {
         let flips = object.tile().flips();

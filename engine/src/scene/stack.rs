@@ -69,7 +69,7 @@ pub(crate) struct Scene {
     pub entry: Name,
     pub look: Look,
     /// The heights before it was loaded.
-    below: Marks,
+    pub below: Marks,
 }
 
 /// One level of the stack, as a save or a snapshot holds it.

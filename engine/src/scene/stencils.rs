@@ -82,6 +82,7 @@ impl Stencils {
             Some((stencil.entity, transform, text.len() - rest.len()))
         })?;
         let entity = world.spawn_copy(original, (transform,))?;
+        world.note_birth(entity, || world.birth(original));
         value.step_over(length);
         Some(entity)
     }

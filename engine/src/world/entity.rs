@@ -2,11 +2,12 @@
 
 #![forbid(unsafe_code)]
 
-use serde::{Deserialize, Serialize};
+use crate::json::Token;
+use serde::{Deserialize, Serialize, Serializer};
 
 /// Names one entity for ever: after a despawn it finds nothing, even when its slot is used again.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(from = "Option<[u32; 2]>", into = "Option<[u32; 2]>")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
+#[serde(from = "Option<[u32; 2]>")]
 pub struct Entity {
     pub(super) slot: u32,
     pub(super) creation: u32,
@@ -18,6 +19,18 @@ impl Entity {
 
     /// Creation numbers run from 1 to this, and then start again.
     pub(super) const LAST_CREATION: u32 = u32::MAX >> 1;
+
+    /// Stands for any entity that has been despawned. No world has its slot.
+    pub(crate) const DESPAWNED: Self = Self { slot: u32::MAX - 1, creation: 1 };
+
+    pub(crate) fn new(slot: usize, creation: u32) -> Self {
+        Self { slot: slot as u32, creation }
+    }
+
+    /// The creation number that follows another.
+    pub(crate) fn creation_after(creation: u32) -> u32 {
+        creation % Self::LAST_CREATION + 1
+    }
 
     /// Whether this is [`Entity::NONE`].
     pub fn is_none(self) -> bool {
@@ -39,6 +52,13 @@ impl Entity {
 impl Default for Entity {
     fn default() -> Self {
         Self::NONE
+    }
+}
+
+impl Serialize for Entity {
+    #[inline]
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_newtype_struct(Token::HANDLE_NAME, &Option::<[u32; 2]>::from(*self))
     }
 }
 

@@ -27,7 +27,7 @@ impl Queue {
         Ok(Self { kind, meter: Meter::new(limit, capacity), values, sent_at })
     }
 
-    fn ages(&self, runs: u32) -> impl Iterator<Item = u32> {
+    pub fn ages(&self, runs: u32) -> impl Iterator<Item = u32> {
         // The items of a shelf never age.
         let ages = matches!(self.meter.usage().limit, Limit::Events(_));
         self.sent_at[..self.meter.used()]

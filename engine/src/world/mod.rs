@@ -4,6 +4,7 @@
 //! moves, so systems can spawn and despawn in the middle of a query.
 
 mod archive;
+mod births;
 mod bits;
 mod borrow;
 mod bundle;
@@ -29,6 +30,7 @@ mod time;
 mod transform;
 
 pub(crate) use archive::Archive;
+pub(crate) use births::Birth;
 pub(crate) use bits::ones;
 pub use borrow::{Ref, RefMut};
 pub use bundle::Bundle;
@@ -44,7 +46,7 @@ pub(crate) use prototype::{Draft, LOGIC_COMPONENTS, Prototype};
 pub use query::{Query, ReadOnly, With, Without};
 pub use query_iter::{QueryBorrow, QueryIter};
 pub use random::Random;
-pub(crate) use rebuild::{Role, Staged};
+pub(crate) use rebuild::{Held, Role, Staged};
 pub use registry::{MAX_COMPONENTS, Registry};
 pub(crate) use shelf::Shelf;
 pub(crate) use time::ticks_in;
@@ -98,6 +100,8 @@ pub struct World {
     pools: Pools,
     states: Box<[Singleton]>,
     queues: Box<[Queue]>,
+    /// Empty unless a tool has asked.
+    pub(crate) births: births::Births,
 }
 
 impl World {
@@ -136,6 +140,7 @@ impl World {
             next_creation: Cell::new(1),
             despawned: Cell::new(false),
             runs: 0,
+            births: Box::default(),
             entities: Meter::new(Limit::Entities, slots),
             pools: Pools::new(pools.collect::<Result<_, _>>()?),
             states: registry.states.iter().map(|&kind| Singleton::new(kind)).collect::<Result<_, _>>()?,

@@ -58,7 +58,7 @@ impl Prototype {
     pub const EMPTY: Self = Self { pools: 0, values: Span::EMPTY, signature: 0 };
 
     #[inline]
-    fn values<'a>(
+    pub(super) fn values<'a>(
         self,
         world: &'a World,
         stack: &'a Stack,

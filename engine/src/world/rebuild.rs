@@ -3,6 +3,10 @@
 
 #![allow(unsafe_code)]
 
+mod held;
+
+pub(crate) use held::Held;
+
 use super::bits::ones;
 use super::kind::{Kind, MAX_ALIGN};
 use super::{Entity, Erased, World};
@@ -57,6 +61,7 @@ impl World {
         self.end_loans();
         self.all_entities().for_each(|entity| _ = self.despawn(entity));
         self.despawned.set(false);
+        self.births.iter().for_each(|record| _ = record.take());
         self.queues.iter().for_each(|queue| queue.meter.lower_to(0));
         for state in self.states.iter().filter(|state| !spared.contains(&state.kind.name)) {
             // SAFETY: the block has room for its kind, and the world is borrowed exclusively.

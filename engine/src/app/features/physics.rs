@@ -49,7 +49,7 @@ pub(in crate::app) fn paint_outlines(canvas: &mut Canvas<'_>, stage: Stage<'_>, 
     });
 }
 
-fn with_tiles<R>(world: &World, assets: &Assets, work: impl FnOnce(Tiles<'_>) -> R) -> R {
+pub(super) fn with_tiles<R>(world: &World, assets: &Assets, work: impl FnOnce(Tiles<'_>) -> R) -> R {
     let terrain = Terrain::new(world, assets);
     let obstacles = |min, max, each: &mut dyn FnMut(_)| terrain.obstacles(min, max, each);
     work(Tiles((!terrain.maps().is_empty()).then_some(&obstacles)))

@@ -183,6 +183,7 @@ impl Engine {
     fn arrive(&mut self) {
         self.cx.change.take();
         self.cx.debug.clear();
+        self.cx.world.doubt_births();
         self.jumped = true;
     }
 }

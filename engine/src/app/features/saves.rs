@@ -15,6 +15,7 @@ pub(super) fn register(game: &mut Game) {
     game.event::<SaveEvent>("save");
 }
 
+#[derive(Clone)]
 pub(super) struct Request {
     pub action: SaveAction,
     pub slot: Slot,
@@ -103,6 +104,12 @@ impl Context {
 }
 
 impl Saves {
+    /// Goes on from another engine's, with any requests that are waiting for a change of scene.
+    pub(super) fn take_over(&mut self, earlier: &Self) {
+        self.uses = earlier.uses;
+        self.requests.clone_from(&earlier.requests);
+    }
+
     /// Whether the tick has asked for anything, which will hold up the next.
     pub fn is_busy(&mut self) -> bool {
         !self.requests.get_mut().is_empty()

@@ -5,7 +5,7 @@
 
 use super::raster::{self, Raster};
 use crate::memory::{Limit, Mark, Meter, OutOfMemory, Record, Region, Shortfall, Span, Table};
-use crate::platform::{Format, Source, Style, Texels};
+use crate::platform::{Format, Source, StoredTexture, Style, Texels};
 use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 
@@ -140,6 +140,17 @@ impl GlyphCache {
         };
         self.clear();
         Ok(true)
+    }
+
+    pub fn stored_textures(&self) -> impl Iterator<Item = StoredTexture<'_>> {
+        let stack = self.table.stack.get(Span::new(0, self.table.stack.mark().bytes()));
+        self.table.iter::<Stored>().map(move |(key, &Stored { offset, shape, .. })| StoredTexture {
+            stack,
+            offset,
+            size: shape.size,
+            format: shape.style.format(),
+            key,
+        })
     }
 
     /// The stack as a target sees it, for a list that is about to be presented.

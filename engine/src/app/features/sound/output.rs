@@ -1,6 +1,7 @@
 //! Hands the target what each tick has made to hear and feel.
 
 use crate::app::Context;
+use crate::assets::Assets;
 use crate::audio::{AudioState, BLOCK_FRAMES, Library, Mixer};
 use crate::memory::{Budget, Limit, Meter, OutOfMemory};
 use crate::platform::{Feedback, MAX_PADS, Platform, Rumble};
@@ -30,6 +31,13 @@ impl Outputs {
             rumbles: RefCell::default(),
             expected_ticks: 0,
         })
+    }
+
+    /// Goes on from another engine's, with the sounds in `assets`.
+    pub fn take_over(&mut self, earlier: &Self, assets: &Assets) {
+        self.mixer.get_mut().take_over(&earlier.mixer.borrow(), assets);
+        self.overlay_shown.set(earlier.overlay_shown.get());
+        self.expected_ticks = earlier.expected_ticks;
     }
 }
 
@@ -63,6 +71,7 @@ impl Context {
 
     /// Comes after them, and mixes as much as the target wants.
     pub(in crate::app) fn send_feedback(&mut self, platform: &mut dyn Platform) {
+        crate::profile!("mix sound");
         let (state, scene_count) = (*self.state::<AudioState>(), self.scene_count());
         let mixer = self.outputs.mixer.get_mut();
         mixer.follow(&state, scene_count, &self.assets);

@@ -28,7 +28,8 @@ impl World {
     pub fn query_mut<Q: Query>(&mut self) -> impl Iterator<Item = Q::Item<'_>> {
         // Refuses a query that names one type twice.
         let fetch = self.query::<Q>().fetch;
-        Runs::<Q> { matches: Matches::new(self, fetch), run: MaybeUninit::uninit(), along: 0, length: 0 }
+        // Null, not undefined: the compiler takes two undefined pointers to overlap, and then does not vectorise.
+        Runs::<Q> { matches: Matches::new(self, fetch), run: MaybeUninit::zeroed(), along: 0, length: 0 }
     }
 }
 

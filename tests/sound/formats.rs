@@ -8,7 +8,9 @@ use brimful_testkit::Fixture;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::json;
+use std::fs::{File, FileTimes};
 use std::path::Path;
+use std::time::{Duration, SystemTime};
 
 const RATE: u32 = 22_050;
 const MUSIC: &[u8] = include_bytes!("../../assets/platformer/sounds/music_ending.ogg");
@@ -187,6 +189,38 @@ fn the_cache_is_written_once_by_content_and_mends_itself() {
     assert!(hear_music(tone(300.0, 1.0), Some(cache.path())) != expected);
     assert_eq!(cached().len(), 2);
     assert!(hear_music(TONES_OGG.into(), Some(&path.join("under a file"))) == expected);
+}
+
+#[test]
+fn a_full_cache_drops_the_sounds_used_longest_ago_and_no_other_files() {
+    let cache = tempfile::tempdir().unwrap();
+    let play = |music| hear_music(music, Some(cache.path()));
+    let age = |name: &str, days: u64| {
+        let then = SystemTime::now() - Duration::from_secs(days * 24 * 60 * 60);
+        let file = File::options().write(true).open(cache.path().join(name)).unwrap();
+        file.set_times(FileTimes::new().set_accessed(then).set_modified(then)).unwrap();
+    };
+    let add = |name: &str, mebibytes: u64, days| {
+        File::create(cache.path().join(name)).unwrap().set_len(mebibytes << 20).unwrap();
+        age(name, days);
+    };
+    let has = |name: &str| cache.path().join(name).exists();
+
+    play(TONES_OGG.into());
+    let favorite =
+        cache.path().read_dir().unwrap().next().unwrap().unwrap().file_name().into_string().unwrap();
+    let [old, newer, newest] = ["000000000000000a.qoa", "000000000000000b.qoa", "000000000000000c.qoa"];
+    age(&favorite, 9);
+    add("abc.qoa", 1, 8);
+    add(old, 100, 7);
+    add(newer, 100, 6);
+    play(tone(300.0, 1.0));
+    assert!(has(old), "it is within its limit");
+
+    add(newest, 60, 5);
+    play(TONES_OGG.into());
+    play(tone(400.0, 1.0));
+    assert_eq!([old, newer, newest, &favorite, "abc.qoa"].map(has), [false, true, true, true, true]);
 }
 
 #[test]

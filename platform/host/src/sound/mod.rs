@@ -1,28 +1,26 @@
 //! Sound files on the host. Each is decoded and converted to QOA once, and kept in a cache folder under the
 //! hash of its content. The engine then streams from that file with no heap call.
 
+mod cache;
 mod decode;
 mod downsample;
 mod encode;
 mod riff;
 mod wav_file;
 
+pub use cache::user_cache;
 pub use wav_file::WavFile;
 
-use crate::AtomicFile;
 use crate::files::Stream;
 use brimful_engine::platform::{AfterOpening, FileError, SoundFile};
 use std::collections::HashMap;
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom, Write};
-use std::path::{Path, PathBuf};
-use xxhash_rust::xxh3::{Xxh3, xxh3_64_with_seed};
+use std::io::{self, Read, Seek, SeekFrom};
+use std::path::PathBuf;
+use xxhash_rust::xxh3::Xxh3;
 
 /// Seeds the hash that names a cached file. Raise it when conversion changes.
 const CONVERSION: u64 = 1;
-
-/// Names the cache folder, in place of the user's own.
-const CACHE_VARIABLE: &str = "BRIMFUL_CACHE";
 
 /// Where a streamed sound is read from.
 #[derive(Debug)]
@@ -35,21 +33,14 @@ enum Converted {
 #[derive(Debug)]
 pub(crate) struct Sounds {
     pub cache: Option<PathBuf>,
+    /// What the cache holds, once something has been added to it.
+    cached_bytes: Option<u64>,
     streams: HashMap<u64, Converted>,
-}
-
-/// The folder that `BRIMFUL_CACHE` names, else `brimful` in the user's cache folder.
-pub fn user_cache() -> Option<PathBuf> {
-    chosen_cache().or_else(|| Some(dirs::cache_dir()?.join("brimful")))
-}
-
-fn chosen_cache() -> Option<PathBuf> {
-    std::env::var_os(CACHE_VARIABLE).filter(|folder| !folder.is_empty()).map(PathBuf::from)
 }
 
 impl Sounds {
     pub fn new() -> Self {
-        Self { cache: chosen_cache(), streams: HashMap::new() }
+        Self { cache: cache::chosen(), cached_bytes: None, streams: HashMap::new() }
     }
 
     pub fn open(
@@ -62,12 +53,13 @@ impl Sounds {
             take(bytes);
             return Ok(SoundFile(key));
         }
-        let path = self.cache.as_ref().map(|folder| folder.join(format!("{key:016x}.qoa")));
-        let (bytes, file) = match path.as_ref().and_then(|path| read_cached(path, key)) {
+        let folder = self.cache.as_deref();
+        let (bytes, file) = match folder.and_then(|folder| cache::read(folder, key)) {
             Some((bytes, file)) => (bytes, Some(file)),
             None => {
                 let bytes = decode::convert(source)?;
-                let file = path.and_then(|path| self.write_cached(&path, key, &bytes));
+                let file =
+                    folder.and_then(|folder| cache::write(folder, key, &bytes, &mut self.cached_bytes));
                 (bytes, file)
             }
         };
@@ -92,33 +84,11 @@ impl Sounds {
         // An error's own text would use the heap.
         result.map_err(|error| FileError::unreadable(error.kind()))
     }
-
-    /// A cache that cannot be written is still read, and costs only time and memory.
-    fn write_cached(&self, path: &Path, key: u64, bytes: &[u8]) -> Option<File> {
-        let write = || {
-            let mut file = AtomicFile::create(path)?;
-            file.write_all(bytes)?;
-            file.write_all(&xxh3_64_with_seed(bytes, key).to_be_bytes())?;
-            file.commit()?;
-            File::open(path)
-        };
-        write().inspect_err(|error| log::debug!("cannot write {}: {error}", path.display())).ok()
-    }
 }
 
 trait ReadSeek: Read + Seek {}
 
 impl<T: Read + Seek> ReadSeek for T {}
-
-/// A cached sound, if the checksum at its end is right.
-fn read_cached(path: &Path, key: u64) -> Option<(Vec<u8>, File)> {
-    let (mut file, mut bytes) = (File::open(path).ok()?, Vec::new());
-    file.read_to_end(&mut bytes).ok()?;
-    let (sound, &checksum) = bytes.split_last_chunk()?;
-    let length = (xxh3_64_with_seed(sound, key) == u64::from_be_bytes(checksum)).then_some(sound.len())?;
-    bytes.truncate(length);
-    Some((bytes, file))
-}
 
 fn hash(source: &mut dyn Stream) -> io::Result<u64> {
     let mut hasher = Xxh3::with_seed(CONVERSION);

@@ -216,3 +216,21 @@ fn view_writes_the_given_text_or_a_specimen() {
     assert!(inked(&[]) > 700);
     brimful!(folder, "check", ".").exits(0);
 }
+
+#[test]
+fn view_takes_a_list_of_fonts() {
+    let folder = Fixture::new(1, 1)
+        .file("fonts/latin.ttf", maker::blocks().truetype())
+        .file("fonts/kanji.otf", Font::new(9).glyph('猫', 2, block(1, 2)).cff())
+        .json("fonts/both.json", json!({"fonts": ["latin", "kanji"]}))
+        .json("fonts/broken.json", json!({"fonts": ["latn"]}))
+        .folder();
+    let inked = |text| {
+        brimful!(folder, "view", "fonts/both.json", "--out", "out", "--text", text).exits(0);
+        let (_, pixels) = read_png(&folder.path().join("out/0000-both_json.png"));
+        pixels.iter().filter(|&&pixel| pixel == Color::WHITE).count()
+    };
+    assert_eq!([inked("A"), inked("猫"), inked("A猫")], [4, 2, 6]);
+    let refused = brimful!(folder, "view", "fonts/broken.json", "--out", "out").exits(1);
+    assert!(refused.stderr.contains("fonts/broken.json:1:11: cannot find font \"latn\""), "{refused:?}");
+}

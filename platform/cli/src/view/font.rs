@@ -39,7 +39,9 @@ impl Specimen {
 
     fn lay_out(subject: &Subject<'_>, cx: &Context) -> Self {
         let font = FontRef::new(&subject.id);
-        let sizes: &[f32] = if subject.path.ends_with(".fnt") { &[0.0] } else { &OUTLINE_SIZES };
+        // A bitmap font is sharp only at its own size, and a list may hold one.
+        let has_one_size = subject.path.ends_with(".fnt") || subject.path.ends_with(".json");
+        let sizes: &[f32] = if has_one_size { &[0.0] } else { &OUTLINE_SIZES };
         let (largest, page_width) = (sizes[sizes.len() - 1], f32::from(WINDOW[0]) - 2.0 * MARGIN as f32);
         let mut specimen = Self { entities: Vec::new(), size: Vec2::ZERO };
         let mut add = |text: &str, size: f32, wrap: f32| {

@@ -17,7 +17,7 @@ use subject::Subject;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A picture, sheet, animation file, map, font or sound
+    /// A picture, sheet, animation file, map, font, list of fonts or sound
     file: PathBuf,
     /// Write to this folder, with an index.json, instead of opening a window
     #[arg(long, value_name = "DIR")]

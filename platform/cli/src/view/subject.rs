@@ -37,13 +37,14 @@ impl<'a> Subject<'a> {
         }
         let (kind, ending) = identify(file)?;
         let folder = kind.folder_and_endings().0;
-        // Animations name their sheet by id, so they are seen from their game's folder.
+        // Animations and lists of fonts name other files by id, so they are seen from their game's folder.
+        let names_ids = matches!((kind, ending), (AssetKind::Animations | AssetKind::Font, ".json"));
         let game = std::path::absolute(file)?
             .ancestors()
             .find(|above| above.ends_with(folder))
             .and_then(Path::parent)
             .map(Path::to_owned);
-        let (files, path) = match game.filter(|_| kind == AssetKind::Animations) {
+        let (files, path) = match game.filter(|_| names_ids) {
             Some(game) => (
                 GameFiles::folder(&game)?,
                 std::path::absolute(file)?.strip_prefix(&game)?.to_string_lossy().replace('\\', "/"),
@@ -184,7 +185,7 @@ fn identify(file: &Path) -> Result<(AssetKind, &'static str)> {
         .with_context(|| format!("cannot view {}: {advice}", file.display()))
 }
 
-/// Maps, animations and sheets all end in `.json`, so their keys decide.
+/// Maps, animations, lists of fonts and sheets all end in `.json`, so their keys decide.
 fn kind_of_json(file: &Path) -> Result<AssetKind> {
     let bytes = std::fs::read(file).with_context(|| format!("cannot read {}", file.display()))?;
     let (scratch, mut kind) = (Arena::new(Region::Scratch, bytes.len())?, AssetKind::Sheet);
@@ -195,6 +196,7 @@ fn kind_of_json(file: &Path) -> Result<AssetKind> {
                 match key.text {
                     "layers" | "tilesets" => kind = AssetKind::Map,
                     "sheet" => kind = AssetKind::Animations,
+                    "fonts" => kind = AssetKind::Font,
                     _ => {}
                 }
                 Ok(())

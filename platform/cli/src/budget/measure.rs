@@ -59,7 +59,7 @@ impl Survey {
             let replay =
                 arguments.replay.as_ref().map_or(Ok(Vec::new()), |_| content.files.contents(&name))?;
             (content.config.start, content.config.seed) = (first.start.clone(), first.seed);
-            Script::new(&arguments, &replay, &mut content.config)?;
+            arguments.configure(&replay, &mut content.config)?;
             let samples = content.with_enough_memory(|engine, files| {
                 let mut script = Script::new(&arguments, &replay, &mut engine.config().clone())?;
                 self.play(engine, files, &mut script)

@@ -46,6 +46,22 @@ impl Arguments {
         self.ticks.is_some() || self.replay.is_some()
     }
 
+    /// Sets the scene and the seed that `config` starts with, and gives the replay if there is one.
+    pub fn configure<'a>(&self, replay: &'a [u8], config: &mut Config) -> Result<Option<Replay<'a>>> {
+        let read = |path: &PathBuf| {
+            gather_faults(|faults| Replay::read(&path.to_string_lossy(), replay, &config.bindings, faults))
+        };
+        let replay = self.replay.as_ref().map(read).transpose()?;
+        if let Some(replay) = &replay {
+            config.seed = replay.seed.unwrap_or(config.seed);
+            config.start = replay.scene.unwrap_or(&config.start).into();
+        }
+        if let Some(scene) = &self.scene {
+            config.start.clone_from(scene);
+        }
+        Ok(replay)
+    }
+
     /// The replay file's bytes. A path that does not exist is looked for inside the game.
     pub fn read_replay(&self, content: &Content<'_>) -> Result<Vec<u8>> {
         let Some(path) = &self.replay else { return Ok(Vec::new()) };
@@ -81,19 +97,13 @@ pub struct Script<'a> {
 impl<'a> Script<'a> {
     /// Also sets the scene and the seed that `config` starts with.
     pub fn new(arguments: &Arguments, replay: &'a [u8], config: &mut Config) -> Result<Self> {
-        let (mut ticks, mut player) =
-            (arguments.ticks, arguments.bot.map_or(Player::Person, |seed| Player::Bot(Bot::new(seed))));
-        if let Some(path) = &arguments.replay {
-            let replay = gather_faults(|faults| {
-                Replay::read(&path.to_string_lossy(), replay, &config.bindings, faults)
-            })?;
-            config.seed = replay.seed.unwrap_or(config.seed);
-            config.start = replay.scene.unwrap_or(&config.start).into();
-            (ticks, player) = (ticks.or(Some(replay.ticks)), Player::Replay(Box::new(Playback::new(replay))));
-        }
-        if let Some(scene) = &arguments.scene {
-            config.start.clone_from(scene);
-        }
+        let replay = arguments.configure(replay, config)?;
+        let ticks = arguments.ticks.or(replay.as_ref().map(|replay| replay.ticks));
+        let player = match (replay, arguments.bot) {
+            (Some(replay), _) => Player::Replay(Box::new(Playback::new(replay))),
+            (None, Some(seed)) => Player::Bot(Bot::new(seed)),
+            (None, None) => Player::Person,
+        };
         let recording = match &arguments.record {
             Some(path) => Some(Recording::to(path, config)?),
             // A machine with nowhere to write can still play.

@@ -7,14 +7,8 @@ use brimful_engine::platform::{Event, Key, MouseButton, PadAxis, PadButton};
 use brimful_engine::prelude::*;
 use brimful_host::Console;
 use brimful_testkit::Fixture;
+use brimful_testkit::keys::{DOWN, ENTER, ESCAPE, LEFT, RIGHT, UP};
 use serde_json::{Value, json};
-
-const ENTER: Key = Key(40);
-const ESCAPE: Key = Key(41);
-const RIGHT: Key = Key(79);
-const LEFT: Key = Key(80);
-const DOWN: Key = Key(81);
-const UP: Key = Key(82);
 
 /// Binds the actions that the manual gives.
 pub fn with_input(fixture: Fixture) -> Fixture {

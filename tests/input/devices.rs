@@ -3,6 +3,7 @@
 use crate::*;
 use brimful_engine::platform::MouseButton;
 use brimful_engine::prelude::*;
+use brimful_testkit::keys::ENTER;
 use brimful_testkit::screen;
 
 /// What `jump` does in each of the next ticks: `v` pressed, `=` held, `^` released, `.` off.
@@ -47,7 +48,7 @@ fn so_is_a_push_of_an_axis() {
         tick(&mut console, events);
         console.context().input().axis("x")
     };
-    let tap = |usage| [key(usage, true), key(usage, false)];
+    let tap = |tapped| [key(tapped, true), key(tapped, false)];
     assert_eq!(
         [axis(&tap(RIGHT)), axis(&tap(RIGHT)), axis(&[]), axis(&[]), axis(&[])],
         [1.0, 0.0, 1.0, 0.0, 0.0]
@@ -95,7 +96,7 @@ fn triggers_and_the_mouse_work_actions() {
 fn four_players_have_a_pad_each_and_a_lone_player_has_them_all() {
     for (players, event, expected) in [
         (4, key(SPACE, true), [true, false, false, false]),
-        (4, key(40, true), [false, true, false, false]),
+        (4, key(ENTER, true), [false, true, false, false]),
         (4, button(2, PadButton::A, true), [false, false, true, false]),
         (4, button(3, PadButton::A, true), [false, false, false, true]),
         (4, button(4, PadButton::A, true), [false; 4]),

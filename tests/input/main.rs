@@ -7,12 +7,8 @@ mod replays;
 use brimful_engine::platform::{Event, Key, PadAxis, PadButton};
 use brimful_host::Console;
 use brimful_testkit::Fixture;
+use brimful_testkit::keys::{J, LEFT, RIGHT, SPACE};
 use serde_json::json;
-
-const J: u8 = 13;
-const SPACE: u8 = 44;
-const RIGHT: u8 = 79;
-const LEFT: u8 = 80;
 
 fn fixture(players: usize) -> Fixture {
     let input = json!({
@@ -26,8 +22,8 @@ fn fixture(players: usize) -> Fixture {
     Fixture::new(240, 64).config("input", input)
 }
 
-fn key(usage: u8, down: bool) -> Event {
-    Event::Key { key: Key(usage), down }
+fn key(key: Key, down: bool) -> Event {
+    Event::Key { key, down }
 }
 
 fn button(pad: u8, button: PadButton, down: bool) -> Event {

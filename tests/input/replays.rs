@@ -5,6 +5,7 @@ use brimful_engine::input::{Bot, Controls, InputFrame, Replay, ReplayWriter};
 use brimful_engine::platform::MouseButton;
 use brimful_host::{FaultList, gather_faults};
 use brimful_testkit::brimful;
+use brimful_testkit::keys::ENTER;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::Value;
@@ -19,7 +20,7 @@ fn read<'a>(console: &Console, text: &'a str) -> Result<Replay<'a>, FaultList> {
 
 fn event() -> impl Strategy<Value = Event> {
     prop_oneof![
-        4 => (prop::sample::select(vec![J, SPACE, RIGHT, LEFT, 40]), any::<bool>()).prop_map(|(usage, down)| key(usage, down)),
+        4 => (prop::sample::select(vec![J, SPACE, RIGHT, LEFT, ENTER]), any::<bool>()).prop_map(|(pressed, down)| key(pressed, down)),
         2 => (0..4u8, any::<bool>()).prop_map(|(pad, down)| button(pad, PadButton::A, down)),
         4 => (0..4u8, prop::sample::select(vec![PadAxis::LeftX, PadAxis::LeftY, PadAxis::RightTrigger]), any::<i16>())
             .prop_map(|(pad, axis, value)| Event::PadAxis { pad, axis, value }),

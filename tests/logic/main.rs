@@ -7,6 +7,7 @@ use brimful_engine::logic::Counter;
 use brimful_engine::platform::{Event, Key};
 use brimful_engine::prelude::*;
 use brimful_host::Console;
+use brimful_testkit::keys::{LEFT, RIGHT, SPACE, UP};
 use brimful_testkit::{Fixture, screen};
 use serde_json::{Value, json};
 
@@ -31,11 +32,6 @@ fn get<T: Component>(console: &mut Console, name: &str) -> T {
 fn count(console: &mut Console, name: &str) -> i32 {
     get::<Counter>(console, name).value
 }
-
-const SPACE: Key = Key(44);
-const RIGHT: Key = Key(79);
-const LEFT: Key = Key(80);
-const UP: Key = Key(82);
 
 fn key(console: &mut Console, key: Key, down: bool) {
     console.target.send(Event::Key { key, down });

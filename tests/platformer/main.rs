@@ -11,18 +11,10 @@ use brimful_engine::platform::{Event, Key};
 use brimful_engine::prelude::*;
 use brimful_host::Console;
 use brimful_platformer::{Notice, Pickup, Prize, Progress};
+use brimful_testkit::keys::{DOWN, ENTER, ESCAPE, J, LEFT, RIGHT, SPACE, UP};
 use brimful_testkit::samples::Sample;
 
 const GAME: Sample = Sample { name: "platformer", register: brimful_platformer::register };
-
-const J: Key = Key(13);
-const ENTER: Key = Key(40);
-const ESCAPE: Key = Key(41);
-const SPACE: Key = Key(44);
-const RIGHT: Key = Key(79);
-const LEFT: Key = Key(80);
-const DOWN: Key = Key(81);
-const UP: Key = Key(82);
 
 /// Long enough for any fade to close.
 const FADE_TICKS: u64 = 60;

@@ -2,10 +2,11 @@
 
 use crate::arena::*;
 use brimful_engine::memory::{Limit, Region, Usage};
-use brimful_engine::platform::{Event, Key};
+use brimful_engine::platform::Event;
 use brimful_engine::prelude::*;
 use brimful_engine::save::Snapshot;
 use brimful_host::{Console, FaultList, gather_faults};
+use brimful_testkit::keys::SPACE;
 use brimful_testkit::{Fixture, heap_calls_in};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -142,7 +143,7 @@ fn holding_a_button_plays_the_game_backwards_across_scenes_and_spares_kept_state
         });
     });
     let forwards = [vec![hashes(&mut console)], play(&mut console, &[Default::default(); 20])].concat();
-    console.target.send(Event::Key { key: Key(44), down: true });
+    console.target.send(Event::Key { key: SPACE, down: true });
     for tick in (0..20).rev().chain([0, 0]) {
         console.run(1);
         assert_eq!((console.context().ticks(), hashes(&mut console)[1]), (tick, forwards[tick as usize][1]));

@@ -1,10 +1,11 @@
 //! Saving and loading as a game does it, and what becomes of a save that cannot be loaded.
 
 use crate::arena::*;
-use brimful_engine::platform::{Event, Key};
+use brimful_engine::platform::Event;
 use brimful_engine::prelude::*;
 use brimful_engine::save::{MAX_SLOTS, SaveAction, SaveError, SaveEvent};
 use brimful_host::Console;
+use brimful_testkit::keys::SPACE;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::json;
@@ -92,7 +93,7 @@ fn the_button_that_loads_is_not_pressed_again() {
         });
     });
     save(&mut console);
-    console.target.send(Event::Key { key: Key(44), down: true });
+    console.target.send(Event::Key { key: SPACE, down: true });
     console.run(10);
     assert_eq!(console.context().state::<Best>().score, 1);
 }

@@ -7,12 +7,7 @@ use brimful_host::{Console, GameFiles};
 use brimful_shooter::{Bullet, Flight, Polarity, Run, Ship};
 use serde_json::{Value, json};
 
-pub const SHOOT: Key = Key(29);
-pub const FLIP: Key = Key(27);
-pub const SPECIAL: Key = Key(6);
-pub const LEFT: Key = Key(80);
-pub const ENTER: Key = Key(40);
-pub const ESCAPE: Key = Key(41);
+pub use brimful_testkit::keys::{C as SPECIAL, ENTER, ESCAPE, LEFT, X as FLIP, Z as SHOOT};
 
 pub struct Range(pub Console);
 

@@ -3,6 +3,7 @@
 //! Linking this crate installs the heap guard.
 
 mod display;
+pub mod keys;
 pub mod samples;
 
 pub use display::Display;

@@ -1,6 +1,10 @@
 //! `brimful new`. `scripts/test-install` builds the crate that `--rust` makes.
 
+#[path = "../../platform/cli/template/rust/src/lib.rs"]
+mod game;
+
 use crate::read_json;
+use brimful_engine::logic::Logic;
 use brimful_testkit::brimful;
 use std::fs;
 use std::path::Path;
@@ -123,4 +127,20 @@ fn a_crate_gets_the_checkout_that_built_the_command_and_its_profile() {
         assert_eq!(made["profile"]["dev"]["package"][name], own["profile"]["dev"]["package"][name]);
     }
     assert!(brimful!(home, "check", ".").exits(1).stderr.contains("use `cargo run --` in its folder"));
+}
+
+#[test]
+fn the_crates_magnet_wins_the_same_replay_sooner() {
+    let home = TempDir::new().unwrap();
+    brimful!(home, "new", "plain").exits(0);
+    brimful!(home, "new", "--rust", "crate").exits(0);
+    let [plain, helped] = ["plain", "crate"].map(|name| {
+        let mut console =
+            brimful_cli::replay(home.path().join(name), "replays/complete.replay", game::register).unwrap();
+        assert_eq!(console.engine.scene_id(), "won");
+        console.context().pop_scene();
+        console.change_scene().unwrap();
+        console.context().query::<&Logic>().iter().map(|logic| logic.age_ticks).max()
+    });
+    assert!(helped < plain, "{helped:?} {plain:?}");
 }

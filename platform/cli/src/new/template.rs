@@ -36,7 +36,7 @@ pub fn files(title: &str, source: Option<&Source>) -> Result<Vec<(&'static str, 
         let name = package_name(title);
         let named = |text: &str| text.replace("{{name}}", &name);
         config = config.replace("\"start\"", &named("\"code\": \"{{name}}\",\n  \"start\""));
-        fox = fox.replace("\"logic\"", "\"magnet\": {\"range\": 44, \"speed\": 70},\n    \"logic\"");
+        fox = fox.replace("\"logic\"", "\"magnet\": {\"range\": 44, \"speed\": 160},\n    \"logic\"");
         readme = readme.replace("`brimful ", "`cargo run -- ")
             + &named(include_str!("../../template/rust/README.md"));
         files.extend(CRATE.iter().map(|&(path, bytes)| (path, bytes.into())));

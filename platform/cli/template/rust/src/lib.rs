@@ -8,7 +8,7 @@ pub fn register(game: &mut Game) {
     game.component::<Magnet>("magnet").system(pull_stars);
 }
 
-/// Draws nearby stars towards its entity. Files write it as `"magnet": {"range": 44, "speed": 70}`.
+/// Draws nearby stars towards its entity. Files write it as `"magnet": {"range": 44, "speed": 160}`.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Magnet {
     /// How far it reaches, in pixels.

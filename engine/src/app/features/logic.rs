@@ -88,7 +88,9 @@ fn act(cx: &Context, entity: Entity, then: &Then) {
         cx.play_sound(then.sound);
     }
     if !then.spawn.is_none() {
-        let offset = then.scatter.map(|size| cx.random().between(-0.5..0.5) * size);
+        // A spawn that is not scattered leaves the random numbers alone, so that adding an effect changes no play.
+        let scatter = |size| if size == 0.0 { 0.0 } else { cx.random().between(-0.5..0.5) * size };
+        let offset = then.scatter.map(scatter);
         // A spawn that fails is logged.
         _ = cx.spawn_at(then.spawn, cx.position(entity).unwrap_or_default() + offset);
     }

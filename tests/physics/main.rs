@@ -1,6 +1,7 @@
 //! Physics as a game uses it: from JSON, through the context.
 
 mod bodies;
+mod crowds;
 mod limits;
 mod maps;
 mod platforms;

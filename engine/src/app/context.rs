@@ -7,6 +7,7 @@ use crate::debug::{DebugShapes, Warnings};
 use crate::graphics::text::GlyphCache;
 use crate::input::{Input, InputState};
 use crate::memory::{Arena, OutOfMemory, Region};
+use crate::physics::{Finder, TouchIndex};
 use crate::scene::{Change, SceneStack};
 use crate::world::{
     Archive, Birth, Bundle, Component, Entity, History, Prototype, Random, RefMut, Registry, SpawnError,
@@ -29,6 +30,8 @@ pub struct Context {
     pub(super) scratch: Arena,
     pub(super) glyphs: GlyphCache,
     pub(super) history: History,
+    pub(super) finder: Finder,
+    pub(super) touches: TouchIndex,
     pub(super) outputs: Outputs,
     pub(super) warnings: Warnings,
     pub(super) scenes: SceneStack,
@@ -53,6 +56,8 @@ impl Context {
             scratch: arena(Region::Scratch)?,
             glyphs: GlyphCache::new(budget.size(Region::Text))?,
             history: History::new(budget.entities)?,
+            finder: Finder::new(budget.entities)?,
+            touches: TouchIndex::default(),
             outputs: Outputs::new(budget)?,
             warnings: Warnings::default(),
             scenes: SceneStack::default(),

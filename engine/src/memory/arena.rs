@@ -89,6 +89,27 @@ impl Arena {
         }
     }
 
+    /// Takes room for `most` values, and stores up to so many.
+    #[inline]
+    pub(crate) fn collect<T: Copy>(
+        &self,
+        most: usize,
+        values: impl Iterator<Item = T>,
+    ) -> Result<&mut [T], Shortfall> {
+        let layout = Layout::array::<T>(most).map_err(|_| self.meter.refuse(usize::MAX))?;
+        let start = self.alloc_layout(layout)?.cast::<T>();
+        let len = values.fold(0, |len, value| {
+            if len == most {
+                return len;
+            }
+            // SAFETY: a fresh range with room for `most` values.
+            unsafe { start.add(len).write(value) };
+            len + 1
+        });
+        // SAFETY: so many have been written.
+        Ok(unsafe { core::slice::from_raw_parts_mut(start.as_ptr(), len) })
+    }
+
     /// Formats text with no heap call.
     pub fn format(&self, text: impl fmt::Display) -> Result<&str, Shortfall> {
         let mut len = 0;
@@ -200,6 +221,11 @@ impl<'a, T: Copy> Buffer<'a, T> {
         self.room[..len].fill(item);
         self.len = len;
         Ok(())
+    }
+
+    pub fn pop(&mut self) -> Option<T> {
+        self.len = self.len.checked_sub(1)?;
+        Some(self.room[self.len])
     }
 
     pub fn clear(&mut self) {

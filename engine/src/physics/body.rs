@@ -162,5 +162,9 @@ impl Default for Body {
 /// A velocity with no NaN, and within [`MAX_SPEED`].
 #[inline]
 pub(super) fn limited(velocity: Vec2) -> Vec2 {
+    if velocity.x.abs() + velocity.y.abs() <= MAX_SPEED {
+        return velocity;
+    }
+    core::hint::cold_path();
     velocity.map(|speed| if speed.is_nan() { 0.0 } else { speed.clamp(-MAX_SPEED, MAX_SPEED) })
 }

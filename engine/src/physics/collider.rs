@@ -3,6 +3,7 @@
 use super::Layers;
 use super::figure::Figure;
 use crate::assets::Name;
+use crate::world::Transform;
 use glam::{Affine2, Vec2};
 use serde::{Deserialize, Serialize};
 
@@ -90,6 +91,18 @@ impl Collider {
             trigger: false,
             one_way: false,
             placed: Placed { center: Vec2::ZERO, half: Vec2::ZERO, radius: 0.0 },
+        }
+    }
+
+    /// The shape in the world, for an entity that has no parent.
+    #[inline]
+    pub(super) fn figure_at(&self, transform: &Transform) -> Option<Figure> {
+        let Transform { position, rotation, scale } = *transform;
+        let bits = |vector: Vec2| bytemuck::cast::<_, u64>(vector);
+        if rotation.to_bits() == 0 && bits(scale) == bits(Vec2::ONE) && bits(self.offset) == 0 {
+            self.shape.at(position + Vec2::ZERO)
+        } else {
+            self.figure(&transform.affine())
         }
     }
 

@@ -31,6 +31,11 @@ impl Area {
     }
 
     #[inline]
+    pub fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    #[inline]
     pub fn grown(self, margin: Vec2) -> Self {
         Self { min: self.min - margin, max: self.max + margin }
     }

@@ -125,16 +125,23 @@ impl LayerBits {
     #[inline]
     pub(super) fn sieve(&mut self, layer: Name, mask: &Layers, active: bool) -> Sieve {
         let sieve = match &self.latest {
-            Some((same_layer, same_mask, sieve)) if *same_layer == layer && same_mask == mask => *sieve,
-            _ => {
-                let layers = self.bit(layer);
-                let bits = mask
-                    .names()
-                    .fold(0, |bits, name| bits | if name == ALL { u32::MAX } else { self.bit(name) });
-                self.latest.insert((layer, *mask, Sieve { layers, mask: bits, active })).2
+            Some((same_layer, same_mask, sieve))
+                if *same_layer == layer
+                    && same_mask.0.iter().zip(&mask.0).fold(true, |same, (a, b)| same & (a == b)) =>
+            {
+                *sieve
             }
+            _ => self.look_up(layer, mask),
         };
         Sieve { active, ..sieve }
+    }
+
+    #[inline(never)]
+    fn look_up(&mut self, layer: Name, mask: &Layers) -> Sieve {
+        let layers = self.bit(layer);
+        let bits =
+            mask.names().fold(0, |bits, name| bits | if name == ALL { u32::MAX } else { self.bit(name) });
+        self.latest.insert((layer, *mask, Sieve { layers, mask: bits, active: false })).2
     }
 
     fn bit(&mut self, name: Name) -> u32 {

@@ -6,7 +6,7 @@ use super::roster::{LEEWAY, NONE};
 use super::step::{Among, Hit, Step};
 use super::{Body, Collision};
 use crate::TICK_SECONDS;
-use crate::memory::Shortfall;
+use crate::memory::{Buffer, Shortfall};
 use crate::world::Entity;
 use glam::Vec2;
 
@@ -15,6 +15,9 @@ const MAX_HITS: usize = 8;
 
 /// How many turns a body gets. It takes another after waiting for a body in its way to move first.
 const TURNS: usize = 3;
+
+/// How many bodies have their neighbours fetched at once.
+const MOVERS_AHEAD: usize = 128;
 
 /// What a hit needs to know of the other side.
 #[derive(Default)]
@@ -27,23 +30,29 @@ struct Other {
 
 impl Step<'_, '_> {
     pub fn move_bodies(&mut self) -> Result<(), Shortfall> {
-        let count = self.roster.movers.len();
-        for turn in 0..TURNS {
+        let (count, mut waiting) = (self.roster.movers.len(), Buffer::new(self.arena));
+        for mover in 0..count {
+            if mover % MOVERS_AHEAD == 0 {
+                self.links.prefetch(mover..count.min(mover + MOVERS_AHEAD), self.roster.parts);
+            }
+            if self.links.of(mover..mover + 1).is_empty() && self.tiles.0.is_none() {
+                self.roster.shift(mover, self.roster.movers[mover].body.velocity * TICK_SECONDS);
+                self.roster.movers[mover].seconds_left = 0.0;
+                continue;
+            }
+            self.set_off(mover);
+            self.take_turn(mover, true)?;
+            if self.roster.movers[mover].seconds_left > 0.0 {
+                waiting.push(mover as u32)?;
+            }
+        }
+        for turn in 1..TURNS {
             // Going to and fro lets a queue move up whichever way it faces.
-            for mover in (0..count).map(|index| if turn % 2 == 0 { index } else { count - 1 - index }) {
-                let state = &self.roster.movers[mover];
-                if state.seconds_left <= 0.0 {
-                    continue;
+            waiting.reverse();
+            for &mover in &*waiting {
+                if self.roster.movers[mover as usize].seconds_left > 0.0 {
+                    self.take_turn(mover as usize, turn + 1 < TURNS)?;
                 }
-                if state.first_link == NONE && self.tiles.0.is_none() {
-                    self.roster.shift(mover, state.body.velocity * TICK_SECONDS);
-                    self.roster.movers[mover].seconds_left = 0.0;
-                    continue;
-                }
-                if turn == 0 {
-                    self.set_off(mover);
-                }
-                self.take_turn(mover, turn + 1 < TURNS)?;
             }
         }
         Ok(())

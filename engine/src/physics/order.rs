@@ -3,78 +3,112 @@
 //! They are sorted along a Hilbert curve laid over their bounds, and any crowded cell is sorted again over its
 //! own. So a cluster, or one stray far from the rest, costs a further pass and nothing more.
 
-use crate::memory::{Arena, Shortfall};
+use crate::memory::{Arena, Buffer, Shortfall};
+use core::ops::Range;
 use glam::Vec2;
 
 /// A cell with no more than this many is left as it is.
-const CROWD: usize = 12;
+const CROWD: u32 = 12;
 const MAX_DEPTH: u32 = 8;
 
-/// One box to be ordered.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Entry {
-    pub index: u32,
-    /// What it is sorted by in the present pass.
-    pub key: u32,
+/// Turns the count of each key into where its first item goes, and gives the greatest count.
+pub(super) fn counts_to_starts(counts: &mut [u32]) -> u32 {
+    let (mut start, mut most) = (0, 0);
+    for count in counts {
+        (*count, start, most) = (start, start + *count, most.max(*count));
+    }
+    most
 }
 
-/// The working memory of a sort.
+/// A list of indices, and the working memory to sort it.
 pub(super) struct Sorter<'a> {
-    spare: &'a mut [Entry],
-    starts: &'a mut [u32],
+    pub order: &'a mut [u32],
+    /// What each place of the order is sorted by in the next pass.
+    pub keys: &'a mut [u32],
+    spare: &'a mut [u32],
+    /// After a pass, where each key's run ends.
+    ends: &'a mut [u32],
+    /// The start, end and depth of each cell that is yet to be sorted.
+    crowds: Buffer<'a, [u32; 3]>,
 }
 
 impl<'a> Sorter<'a> {
-    /// Room for `len` entries, with keys below `len` or `keys`.
+    /// The indices below `len`, with room for keys below `keys`.
     pub fn new(arena: &'a Arena, len: usize, keys: usize) -> Result<Self, Shortfall> {
-        Ok(Self {
-            spare: arena.alloc_slice(len, Entry::default())?,
-            starts: arena.alloc_slice(len.max(keys), 0)?,
-        })
+        let list = || arena.alloc_slice(len, 0);
+        let (order, cells) = (list()?, 1 << (2 * bits_for(len)));
+        order.iter_mut().zip(0..).for_each(|(place, index)| *place = index);
+        let ends = arena.alloc_slice(keys.max(cells), 0)?;
+        Ok(Self { order, keys: list()?, spare: list()?, ends, crowds: Buffer::new(arena) })
     }
 
-    /// A stable sort by keys below `keys`.
-    pub fn by_key(&mut self, entries: &mut [Entry], keys: usize) {
-        let (starts, spare) = (&mut self.starts[..keys], &mut self.spare[..entries.len()]);
+    /// A stable sort of part of the order, by keys below `keys`. Gives the length of the longest run.
+    pub fn by_key(&mut self, part: Range<usize>, keys: usize) -> u32 {
+        let (starts, spare) = (&mut self.ends[..keys], &mut self.spare[part.clone()]);
+        let (order, keys) = (&mut self.order[part.clone()], &self.keys[part]);
         starts.fill(0);
-        spare.copy_from_slice(entries);
-        spare.iter().for_each(|entry| starts[entry.key as usize] += 1);
-        starts.iter_mut().fold(0, |before, start| before + core::mem::replace(start, before));
-        for entry in spare {
-            let start = &mut starts[entry.key as usize];
-            entries[*start as usize] = *entry;
+        keys.iter().for_each(|&key| starts[key as usize] += 1);
+        let longest = counts_to_starts(starts);
+        spare.copy_from_slice(order);
+        for (&index, &key) in spare.iter().zip(keys) {
+            let start = &mut starts[key as usize];
+            order[*start as usize] = index;
             *start += 1;
         }
+        longest
     }
 
-    /// Sorts along the curve.
-    pub fn by_place(&mut self, entries: &mut [Entry], center: &impl Fn(u32) -> Vec2) {
-        self.refine(entries, center, MAX_DEPTH);
+    /// Sorts part of the order along the curve.
+    pub fn by_place(&mut self, part: Range<usize>, centers: &[Vec2]) -> Result<(), Shortfall> {
+        let mut next = (part.len() > CROWD as usize).then_some([part.start as u32, part.end as u32, 1]);
+        while let Some([first, end, depth]) = next {
+            let part = first as usize..end as usize;
+            let cells = set_keys(&mut self.keys[part.clone()], &self.order[part.clone()], centers);
+            if cells > 0 && self.by_key(part, cells) > CROWD && depth < MAX_DEPTH {
+                let mut start = 0;
+                for &end in &self.ends[..cells] {
+                    if end - start > CROWD {
+                        self.crowds.push([first + start, first + end, depth + 1])?;
+                    }
+                    start = end;
+                }
+            }
+            next = self.crowds.pop();
+        }
+        Ok(())
     }
+}
 
-    fn refine(&mut self, entries: &mut [Entry], center: &impl Fn(u32) -> Vec2, depth: u32) {
-        if entries.len() <= CROWD || depth == 0 {
-            return;
-        }
-        let (min, max) = entries.iter().fold((Vec2::MAX, Vec2::MIN), |(min, max), entry| {
-            let center = center(entry.index);
-            (min.min(center), max.max(center))
-        });
-        let bits = entries.len().ilog2() / 2;
-        let (last, extent) = ((1 << bits) - 1, (max - min).max_element());
-        if extent <= 0.0 {
-            return;
-        }
-        let scale = (last + 1) as f32 / extent;
-        for entry in entries.iter_mut() {
-            let [x, y] = ((center(entry.index) - min) * scale).to_array().map(|cell| (cell as u32).min(last));
-            entry.key = along_curve(x, y, bits);
-        }
-        self.by_key(entries, 1 << (2 * bits));
-        for cell in entries.chunk_by_mut(|a, b| a.key == b.key).filter(|cell| cell.len() > CROWD) {
-            self.refine(cell, center, depth - 1);
-        }
+/// A grid of `1 << bits` cells a side has one to four of `len` boxes in each.
+fn bits_for(len: usize) -> u32 {
+    len.max(1).ilog2() / 2
+}
+
+/// Lays a grid over the centres, and sets each key to its cell's place along the curve. Gives the number of
+/// cells, or 0 if all are on one spot.
+fn set_keys(keys: &mut [u32], order: &[u32], centers: &[Vec2]) -> usize {
+    let centers = order.iter().map(|&index| centers[index as usize]);
+    let (min, max) =
+        centers.clone().fold((Vec2::MAX, Vec2::MIN), |(min, max), center| (min.min(center), max.max(center)));
+    let (bits, extent) = (bits_for(order.len()), (max - min).max_element());
+    if extent <= 0.0 {
+        return 0;
     }
+    let side = (1 << bits) as f32;
+    for (key, center) in keys.iter_mut().zip(centers) {
+        let cell = ((center - min) * (side / extent)).max(Vec2::ZERO).min(Vec2::splat(side - 1.0));
+        *key = floor(cell.x) << 16 | floor(cell.y);
+    }
+    keys.iter_mut().for_each(|key| *key = along_curve(*key >> 16, *key & 0xffff, bits));
+    1 << (2 * bits)
+}
+
+/// For a number from 0 to 65,535. A cast takes longer, because it saturates.
+#[inline]
+fn floor(number: f32) -> u32 {
+    const WHOLE: f32 = (1 << 23) as f32;
+    let rounded = number + WHOLE;
+    (rounded.to_bits() & 0xffff) - u32::from(rounded - WHOLE > number)
 }
 
 /// For each of the curve's four orientations and each cell of a 16 by 16 grid, the cell's place along the curve
@@ -101,12 +135,15 @@ static CURVE: [u16; 4 << 8] = {
 /// The place of a cell along the curve through a square of `1 << bits` cells a side.
 #[inline]
 fn along_curve(x: u32, y: u32, bits: u32) -> u32 {
-    let (mut place, mut orientation) = (0, 0);
-    for shift in (0..bits.div_ceil(4)).rev().map(|digit| 4 * digit) {
+    let digit = |(place, orientation): (u32, u32), shift: u32| {
         let found = u32::from(CURVE[(orientation | (x >> shift & 15) << 4 | y >> shift & 15) as usize]);
-        (place, orientation) = (place << 8 | found & 255, found & 0x300);
+        (place << 8 | found & 255, found & 0x300)
+    };
+    match bits.div_ceil(4) {
+        1 => digit((0, 0), 0).0,
+        2 => [4, 0].into_iter().fold((0, 0), digit).0,
+        digits => (0..digits).rev().map(|digit| 4 * digit).fold((0, 0), digit).0,
     }
-    place
 }
 
 #[cfg(test)]

@@ -1,7 +1,7 @@
 //! The debug drawing: each collider in view, the tiles' obstacles, and which way each body is going.
 
 use super::figure::{Area, Figure, corners, is_box};
-use super::{Body, BodyKind, Collider, Tiles, Touch};
+use super::{Body, BodyKind, Collider, Tiles, TouchIndex};
 use crate::debug::Outline;
 use crate::platform::Color;
 use crate::world::{Entity, World};
@@ -24,6 +24,7 @@ pub(crate) fn outline(
     [min, max]: [Vec2; 2],
     mut draw: impl FnMut(Outline, Color),
 ) {
+    let touches = TouchIndex::default();
     for (entity, collider) in &mut world.query::<(Entity, &Collider)>() {
         let in_view =
             |figure: &Figure| figure.area().min.cmple(max).all() && figure.area().max.cmpge(min).all();
@@ -33,7 +34,7 @@ pub(crate) fn outline(
         };
         let body = world.lineage(entity).find_map(|one| world.get::<Body>(one));
         let color = match body.map(|body| (body.kind, body.crushed())) {
-            _ if collider.trigger && world.events::<Touch>().any(|touch| touch.trigger == entity) => ALERT,
+            _ if collider.trigger && touches.touching(world, entity).next().is_some() => ALERT,
             _ if collider.trigger => TRIGGER,
             _ if collider.one_way => ONE_WAY,
             Some((_, true)) => ALERT,

@@ -2,6 +2,7 @@
 //! writing colliders.
 
 use super::figure::{Figure, Impact, SLOP, Solid};
+use super::finder::{Finder, figure_of};
 use super::{Collider, Layers, Shape, Tiles, WORLD_LIMIT};
 use crate::world::{Entity, Transform, World};
 use glam::Vec2;
@@ -24,19 +25,18 @@ impl Filter {
         Self { ignored: entity, ..self }
     }
 
-    fn colliders(self, world: &World) -> impl Iterator<Item = (Entity, Figure, bool)> {
-        let (moving, everything) = (world.is_being_written::<Transform>(), self.layers.contains("all"));
-        let entities = (self.layers != Layers::TILES).then(|| world.entities_with::<Collider>());
-        entities.into_iter().flatten().filter_map(move |entity| {
+    /// Gives the collider in a slot, and whether it is one-way, if the filter takes it in.
+    fn colliders(self, world: &World, moving: bool) -> impl Fn(usize) -> Option<(Entity, Figure, bool)> {
+        let everything = self.layers.contains("all");
+        move |slot| {
+            let entity = world.viewed_at(slot)?;
             let collider = world.get::<Collider>(entity)?;
             let wanted = everything && !collider.trigger || self.layers.lists(collider.layer);
             if !wanted || !self.ignored.is_none() && world.lineage(entity).any(|one| one == self.ignored) {
                 return None;
             }
-            let figure =
-                if moving { collider.placed.figure() } else { collider.figure(&world.placement(entity)) };
-            Some((entity, figure?, collider.one_way))
-        })
+            Some((entity, figure_of(world, entity, &collider, moving)?, collider.one_way))
+        }
     }
 }
 
@@ -73,6 +73,7 @@ pub struct RayHit {
 
 pub(crate) fn raycast(
     world: &World,
+    finder: &Finder,
     tiles: Tiles<'_>,
     from: Vec2,
     to: Vec2,
@@ -91,14 +92,22 @@ pub(crate) fn raycast(
         }
         first = tiles.cast(&start, path, 0.0, true).map(|impact| (Entity::NONE, impact));
     }
-    for (entity, figure, one_way) in filter.colliders(world) {
-        if let Some(impact) = figure.cast(&start, path, 0.0)
-            && impact.sunk <= SLOP
-            && (!one_way || impact.is_from_above())
-            && first.is_none_or(|(_, first)| impact.time < first.time)
-        {
-            first = Some((entity, impact));
-        }
+    if filter.layers != Layers::TILES && path != Vec2::ZERO {
+        let moving = world.is_being_written::<Transform>();
+        let collider_in = filter.colliders(world, moving);
+        // In a dead heat a tile wins, and then the lowest slot.
+        let rank = |entity: Entity, impact: Impact| (impact.time, !entity.is_none(), entity.slot());
+        finder.along(world, moving, from, path, |slot| {
+            if let Some((entity, figure, one_way)) = collider_in(slot)
+                && let Some(impact) = figure.cast(&start, path, 0.0)
+                && impact.sunk <= SLOP
+                && (!one_way || impact.is_from_above())
+                && first.is_none_or(|(other, first)| rank(entity, impact) < rank(other, first))
+            {
+                first = Some((entity, impact));
+            }
+            first.map_or(1.0, |(_, impact)| impact.time)
+        });
     }
     first.map(|(entity, Impact { time, normal, .. })| RayHit {
         entity,
@@ -110,6 +119,7 @@ pub(crate) fn raycast(
 
 pub(crate) fn overlaps<'w>(
     world: &'w World,
+    finder: &'w Finder,
     tiles: Tiles<'_>,
     center: Vec2,
     shape: Shape,
@@ -119,8 +129,14 @@ pub(crate) fn overlaps<'w>(
     let in_tiles = figure.is_some_and(|figure| {
         filter.layers.contains_tiles() && tiles.any(figure.area(), |obstacle| obstacle.overlaps(&figure))
     });
-    let colliders = filter
-        .colliders(world)
-        .filter(move |(_, other, _)| figure.is_some_and(|figure| other.overlaps(&figure)));
-    in_tiles.then_some(Entity::NONE).into_iter().chain(colliders.map(|(entity, ..)| entity))
+    let moving = world.is_being_written::<Transform>();
+    let collider_in = filter.colliders(world, moving);
+    let mut colliders = figure.filter(|_| filter.layers != Layers::TILES).map(|figure| {
+        let near = finder.within(world, moving, figure.area()).filter_map(collider_in);
+        near.filter_map(move |(entity, other, _)| other.overlaps(&figure).then_some(entity))
+    });
+    in_tiles
+        .then_some(Entity::NONE)
+        .into_iter()
+        .chain(core::iter::from_fn(move || colliders.as_mut()?.next()))
 }

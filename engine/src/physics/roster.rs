@@ -10,7 +10,7 @@ use crate::memory::{Arena, Shortfall};
 use crate::world::{Entity, Parent, Transform, With, Without, World};
 use glam::Vec2;
 
-/// Stands for no part, mover or link. It is past the end of every list.
+/// Stands for no part or mover. It is past the end of every list.
 pub(super) const NONE: u32 = u32::MAX;
 
 /// A solid whose transform is changed by no more than this in a tick, in pixels along each axis, carries and
@@ -62,7 +62,6 @@ pub(super) struct Mover {
     /// How much of the tick it has yet to move for.
     pub seconds_left: f32,
     pub first_part: u32,
-    pub first_link: u32,
     pub was_on_ground: bool,
     /// Whether a moving solid has shifted it, or had it trapped already.
     pub pressed: bool,
@@ -121,67 +120,58 @@ impl<'a> Roster<'a> {
         let movers = read_movers(world, arena)?;
         let mut colliders =
             world.query::<(Entity, &Collider, Option<&Transform>, Option<&Body>, Option<&Parent>)>();
-        let parts = arena.alloc_slice(colliders.iter().count(), Part::default())?;
         let (mut len, mut cursor) = (0, 0);
-        for (entity, collider, transform, body, parent) in &mut colliders {
-            let (placement, owner, velocity) = match parent {
-                None => {
-                    (transform.copied().unwrap_or_default().affine(), entity, body.map_or(Vec2::ZERO, drift))
+        let parts = colliders.runs().filter_map(
+            #[inline(always)]
+            |(entity, collider, transform, body, parent)| {
+                let (figure, owner, velocity) = match parent {
+                    None => {
+                        let figure =
+                            collider.figure_at(transform.unwrap_or(&const { Transform::at(Vec2::ZERO) }))?;
+                        (figure, entity, body.map_or(Vec2::ZERO, drift))
+                    }
+                    Some(_) => read_child(world, entity, collider)?,
+                };
+                while movers.get(cursor).is_some_and(|mover| mover.entity.slot() < entity.slot()) {
+                    cursor += 1;
                 }
-                Some(_) => {
-                    let bodies = world.lineage(entity).filter_map(|one| Some((one, world.get::<Body>(one)?)));
-                    let (owner, velocity) = bodies
-                        .fold((None, Vec2::ZERO), |(owner, velocity), (one, body)| {
-                            (owner.or(Some(one)), velocity + drift(&body))
-                        });
-                    (world.placement(entity), owner.unwrap_or(entity), velocity)
-                }
-            };
-            let Some(figure) = collider.figure(&placement) else { continue };
-            while movers.get(cursor).is_some_and(|mover| mover.entity.slot() < entity.slot()) {
-                cursor += 1;
-            }
-            let index = if owner == entity {
-                cursor
-            } else {
-                movers.partition_point(|mover| mover.entity.slot() < owner.slot())
-            };
-            let mover = movers.get_mut(index).filter(|mover| mover.entity == owner);
+                let index = if owner == entity {
+                    cursor
+                } else {
+                    movers.partition_point(|mover| mover.entity.slot() < owner.slot())
+                };
+                let mover = movers.get_mut(index).filter(|mover| mover.entity == owner);
 
-            let Collider { trigger, one_way, .. } = *collider;
-            let sieve = layers.sieve(collider.layer, &collider.mask, trigger || mover.is_some());
-            let nudge = (collider.placed.figure())
-                .filter(|before| {
-                    (before.half - figure.half).abs().element_sum() + (before.radius - figure.radius).abs()
-                        < SLOP / 4.0
-                })
-                .map(|before| figure.center - before.center);
-            let within = |limit: f32| nudge.filter(|nudge| nudge.abs().max_element() <= limit);
-            let part = &mut parts[len];
-            *part = Part {
-                figure,
-                entity,
-                owner,
-                sieve,
-                trigger,
-                one_way,
-                mover: NONE,
-                sibling: NONE,
-                ..Part::default()
-            };
-            if let Some(mover) = mover {
-                (part.mover, part.jumped) = (index as u32, within(SLOP / 4.0).is_none());
-                part.sibling = core::mem::replace(&mut mover.first_part, len as u32);
-                mover.suspect |= part.jumped && !trigger;
-                mover.pressed &= !part.jumped || trigger;
-            } else {
-                let (path, nudge) = (velocity * TICK_SECONDS, within(MAX_NUDGE).filter(|_| !trigger));
-                (part.figure, part.motion) = (figure.shifted(path), path + nudge.unwrap_or_default());
-                part.jumped = nudge.is_none();
-            }
-            len += 1;
-        }
-        Ok(Self { parts: &mut parts[..len], movers })
+                let Collider { trigger, one_way, .. } = *collider;
+                let sieve = layers.sieve(collider.layer, &collider.mask, trigger || mover.is_some());
+                let mut part = Part {
+                    figure,
+                    entity,
+                    owner,
+                    sieve,
+                    trigger,
+                    one_way,
+                    mover: NONE,
+                    sibling: NONE,
+                    ..Part::default()
+                };
+                if let Some(mover) = mover {
+                    (part.mover, part.jumped) =
+                        (index as u32, nudge(collider, &figure, SLOP / 4.0).is_none());
+                    part.sibling = core::mem::replace(&mut mover.first_part, len);
+                    mover.suspect |= part.jumped && !trigger;
+                    mover.pressed &= !part.jumped || trigger;
+                } else {
+                    let path = velocity * TICK_SECONDS;
+                    let nudge = if trigger { None } else { nudge(collider, &figure, MAX_NUDGE) };
+                    (part.figure, part.motion) = (figure.shifted(path), path + nudge.unwrap_or_default());
+                    part.jumped = nudge.is_none();
+                }
+                len += 1;
+                Some(part)
+            },
+        );
+        Ok(Self { parts: arena.collect(world.count_with::<Collider>(), parts)?, movers })
     }
 
     /// The indices of a mover's parts that can be stopped.
@@ -254,20 +244,43 @@ fn drift(body: &Body) -> Vec2 {
     if body.kind == BodyKind::Kinematic { limited(body.velocity) } else { Vec2::ZERO }
 }
 
+/// The figure of a collider that has a parent, the entity that owns it, and how fast its ancestors drift.
+#[inline(never)]
+fn read_child(world: &World, entity: Entity, collider: &Collider) -> Option<(Figure, Entity, Vec2)> {
+    let bodies = world.lineage(entity).filter_map(|one| Some((one, world.get::<Body>(one)?)));
+    let (owner, velocity) = bodies.fold((None, Vec2::ZERO), |(owner, velocity), (one, body)| {
+        (owner.or(Some(one)), velocity + drift(&body))
+    });
+    Some((collider.figure(&world.placement(entity))?, owner.unwrap_or(entity), velocity))
+}
+
+/// How far a collider is from where the last tick left it, if that is within `limit` and its size is the same.
+#[inline]
+fn nudge(collider: &Collider, figure: &Figure, limit: f32) -> Option<Vec2> {
+    let before = collider.placed.figure()?;
+    let growth = (before.half - figure.half).abs().element_sum() + (before.radius - figure.radius).abs();
+    let nudge = figure.center - before.center;
+    (growth < SLOP / 4.0 && nudge.abs().max_element() <= limit).then_some(nudge)
+}
+
 fn read_movers<'a>(world: &World, arena: &'a Arena) -> Result<&'a mut [Mover], Shortfall> {
-    let mut bodies = world.query::<(Entity, &Body, With<Transform>)>();
-    let is_dynamic = |(_, body, ()): &(Entity, &Body, ())| body.kind == BodyKind::Dynamic;
-    let blank = Mover { seconds_left: TICK_SECONDS, first_part: NONE, first_link: NONE, ..Mover::default() };
-    let movers = arena.alloc_slice(bodies.iter().filter(is_dynamic).count(), blank)?;
-    let mut steepest = Steepest::default();
-    for (mover, (entity, body, ())) in movers.iter_mut().zip(bodies.iter().filter(is_dynamic)) {
+    let is_dynamic = |body: &Body| body.kind == BodyKind::Dynamic;
+    let count =
+        world.query::<(&Body, With<Transform>)>().runs().filter(|(body, ())| is_dynamic(body)).count();
+    if count == 0 {
+        return Ok(&mut []);
+    }
+    let (mut bodies, mut steepest) = (world.query::<(Entity, &Body, With<Transform>)>(), Steepest::default());
+    let movers = bodies.runs().filter(|(_, body, ())| is_dynamic(body)).map(|(entity, &body, ())| {
         let Contacts { crushed, sunk, .. } = body.contacts;
-        (mover.body, mover.entity, mover.was_on_ground) = (*body, entity, body.on_ground());
-        (mover.pressed, mover.suspect) = (crushed, crushed || sunk);
+        let mut mover =
+            Mover { body, entity, seconds_left: TICK_SECONDS, first_part: NONE, ..Mover::default() };
+        (mover.was_on_ground, mover.pressed, mover.suspect) = (body.on_ground(), crushed, crushed || sunk);
         mover.body.accelerate();
         mover.plan(&mut steepest);
-    }
-    Ok(movers)
+        mover
+    });
+    arena.collect(count, movers)
 }
 
 impl Boxes for Roster<'_> {

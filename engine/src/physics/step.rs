@@ -6,10 +6,11 @@
 
 use super::figure::{Figure, Impact, SLOP, Solid};
 use super::layers::LayerBits;
+use super::links::{Links, Meeting};
 use super::roster::{LEEWAY, NONE, Part, Roster, Steepest};
+use super::touches::{self, Finding, Touch};
 use super::tree::Tree;
-use super::triggers::{self, Touch};
-use super::{Collision, Tiles};
+use super::{Collision, Tiles, triggers};
 use crate::memory::{Arena, Buffer, Shortfall};
 use crate::world::World;
 use glam::Vec2;
@@ -20,14 +21,6 @@ pub(super) struct Hit {
     pub impact: Impact,
     /// The index of the part, or [`NONE`] for a tile.
     pub part: u32,
-}
-
-/// One of the parts that a mover may meet on its own path.
-#[derive(Clone, Copy)]
-struct Link {
-    own: u32,
-    other: u32,
-    next: u32,
 }
 
 /// Where a sweep looks for colliders.
@@ -53,21 +46,21 @@ pub(super) struct Step<'a, 'w> {
     pub pushing: usize,
     pub steepest: Steepest,
     pub collisions: Buffer<'a, Collision>,
-    links: Buffer<'a, Link>,
+    pub links: Links<'a>,
 }
 
 /// What a tick worked out, to be put in the world.
 pub(crate) struct Outcome<'a> {
     roster: Roster<'a>,
     collisions: Buffer<'a, Collision>,
-    touches: Buffer<'a, Touch>,
+    touches: &'a mut [Finding],
     touched: &'a [Touch],
 }
 
 impl Outcome<'_> {
     pub fn apply(self, world: &mut World) {
         self.roster.write(world);
-        triggers::announce(world, self.touched, &self.touches);
+        triggers::announce(world, self.touched, self.touches);
         // A refusal is in the ledger, and is logged when the tick ends.
         let _ = self.collisions.iter().try_for_each(|&collision| world.send(collision));
     }
@@ -91,7 +84,7 @@ pub(crate) fn simulate<'a>(
         pushing: 0,
         steepest: Steepest::default(),
         collisions: Buffer::new(arena),
-        links: Buffer::new(arena),
+        links: Links::default(),
     };
     step.follow_solids()?;
     step.free_sunk_bodies();
@@ -99,42 +92,41 @@ pub(crate) fn simulate<'a>(
         step.roster.movers.iter_mut().for_each(|mover| mover.plan(&mut step.steepest));
         step.tree.refit(&step.roster);
     }
-    let trigger_pairs = step.find_pairs()?;
+    let mut trigger_pairs = step.find_pairs()?;
     step.move_bodies()?;
     let touched = triggers::touched(world, arena)?;
-    let touches = triggers::touches(&step.roster, &trigger_pairs, tiles, touched, arena)?;
+    let touches = touches::find(step.roster.parts, &mut trigger_pairs, tiles, arena)?;
     Ok(Outcome { roster: step.roster, collisions: step.collisions, touches, touched })
 }
 
 impl<'a> Step<'a, '_> {
     /// Links each mover to the solids near its path, and gives the pairs that have a trigger.
     fn find_pairs(&mut self) -> Result<Buffer<'a, [u32; 2]>, Shortfall> {
-        let (Roster { parts, movers }, links) = (&mut self.roster, &mut self.links);
-        let mut trigger_pairs = Buffer::new(self.arena);
-        self.tree.pairs(|a, b| {
-            let (first, second) = (&parts[a], &parts[b]);
-            if !first.meets(second) {
-                return Ok(());
-            }
-            if first.trigger || second.trigger {
-                return trigger_pairs.push([a as u32, b as u32]);
-            }
-            let mut apart = Vec2::ZERO;
-            if first.mover != NONE && second.mover != NONE && !first.one_way && !second.one_way {
-                let gap = second.figure.gap(&first.figure, Vec2::ZERO);
-                if gap.distance < -SLOP {
-                    apart = gap.normal * (-0.5 * gap.distance).min(LEEWAY);
+        let Roster { parts, movers } = &mut self.roster;
+        let (mut trigger_pairs, mut meetings) = (Buffer::new(self.arena), Buffer::new(self.arena));
+        self.tree.pairs(|batch| {
+            for &[a, b] in batch {
+                let (first, second) = (&parts[a as usize], &parts[b as usize]);
+                if !first.meets(second) {
+                    continue;
                 }
-            }
-            for (own, other, apart) in [(a, b, apart), (b, a, -apart)] {
-                if let Some(mover) = movers.get_mut(parts[own].mover as usize) {
-                    let next = core::mem::replace(&mut mover.first_link, links.len() as u32);
-                    mover.crowding += apart;
-                    links.push(Link { own: own as u32, other: other as u32, next })?;
+                if first.trigger || second.trigger {
+                    trigger_pairs.push([a, b])?;
+                    continue;
+                }
+                meetings.push(Meeting { parts: [a, b], movers: [first.mover, second.mover] })?;
+                if first.mover != NONE && second.mover != NONE && !first.one_way && !second.one_way {
+                    let gap = second.figure.gap(&first.figure, Vec2::ZERO);
+                    if gap.distance < -SLOP {
+                        let apart = gap.normal * (-0.5 * gap.distance).min(LEEWAY);
+                        movers[first.mover as usize].crowding += apart;
+                        movers[second.mover as usize].crowding -= apart;
+                    }
                 }
             }
             Ok(())
         })?;
+        self.links = Links::new(self.arena, movers.len(), &meetings)?;
         Ok(trigger_pairs)
     }
 
@@ -185,10 +177,8 @@ impl<'a> Step<'a, '_> {
                 }
             }
         }
-        let mut next = movers[mover].first_link;
-        while let Some(link) = self.links.get(next as usize) {
+        for link in self.links.of(mover..mover + 1) {
             offer(against(&parts[link.own as usize], &parts[link.other as usize]), link.other as usize);
-            next = link.next;
         }
         first
     }

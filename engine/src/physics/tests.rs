@@ -78,7 +78,8 @@ impl Yard {
     fn depth(&self, entity: Entity) -> f32 {
         let figure = self.figure(entity);
         let tiles = self.obstacles.iter().filter(|one| !one.one_way).map(|one| one.gap(&figure, Vec2::ZERO));
-        let others = self.world.entities_with::<Collider>().filter(|&other| other != entity);
+        let mut all = self.world.query::<Entity>();
+        let others = all.iter().filter(|&other| other != entity);
         let others = others.map(|other| self.figure(other).gap(&figure, Vec2::ZERO));
         tiles.chain(others).fold(f32::MIN, |depth, gap| depth.max(-gap.distance))
     }

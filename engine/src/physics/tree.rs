@@ -6,12 +6,14 @@
 
 use super::figure::Area;
 use super::layers::{MAX_LAYERS, Sieve};
-use super::order::{Entry, Sorter};
+use super::node::{LANES, Node};
+use super::order::Sorter;
 use crate::memory::{Arena, Shortfall};
 use crate::world::ones;
+use core::hint::select_unpredictable;
+use fearless_simd::{Level, dispatch, prelude::*};
 use glam::Vec2;
 
-const LANES: usize = 8;
 /// Enough for the most entities that there can be.
 const MAX_LEVELS: usize = 8;
 const SIZE_CLASSES: usize = 4;
@@ -19,58 +21,8 @@ const SIZE_CLASSES: usize = 4;
 const KINDS: usize = 2 * MAX_LAYERS;
 /// Colliders that can meet no more than this many are quicker to test than to sort.
 const FEW_RIVALS: u32 = 4;
-
-/// Eight boxes, side by side so that they are tested at once.
-#[derive(Clone, Copy)]
-struct Node {
-    left: [f32; LANES],
-    top: [f32; LANES],
-    right: [f32; LANES],
-    bottom: [f32; LANES],
-    whole: Area,
-    sieve: Sieve,
-}
-
-impl Node {
-    const EMPTY: Self = Self {
-        left: [f32::MAX; LANES],
-        top: [f32::MAX; LANES],
-        right: [f32::MIN; LANES],
-        bottom: [f32::MIN; LANES],
-        whole: Area { min: Vec2::MAX, max: Vec2::MIN },
-        sieve: Sieve { layers: 0, mask: 0, active: false },
-    };
-
-    #[inline]
-    fn fill(&mut self, boxes: impl Iterator<Item = (Area, Sieve)>) {
-        let Self { mut whole, mut sieve, .. } = Self::EMPTY;
-        for (lane, (Area { min, max }, own)) in (0..LANES).zip(boxes) {
-            [self.left[lane], self.top[lane], self.right[lane], self.bottom[lane]] =
-                [min.x, min.y, max.x, max.y];
-            (whole, sieve) = (Area { min: whole.min.min(min), max: whole.max.max(max) }, sieve.union(own));
-        }
-        (self.whole, self.sieve) = (whole, sieve);
-    }
-
-    #[inline]
-    fn area(&self, lane: usize) -> Area {
-        Area {
-            min: Vec2::new(self.left[lane], self.top[lane]),
-            max: Vec2::new(self.right[lane], self.bottom[lane]),
-        }
-    }
-
-    /// A bit for each box that touches `area`.
-    #[inline]
-    fn touching(&self, Area { min, max }: Area) -> u64 {
-        let lanes: [u32; LANES] = core::array::from_fn(|lane| {
-            let across = (self.left[lane] <= max.x) & (self.right[lane] >= min.x);
-            let down = (self.top[lane] <= max.y) & (self.bottom[lane] >= min.y);
-            u32::from(across & down).wrapping_neg() & 1 << lane
-        });
-        lanes.into_iter().fold(0, |all, lane| all | lane).into()
-    }
-}
+/// Pairs go down the tree so many at a time, through loops whose branches the processor can predict.
+const BATCH: usize = 64;
 
 /// What the tree is built over: boxes by index.
 pub(super) trait Boxes {
@@ -81,21 +33,28 @@ pub(super) trait Boxes {
 }
 
 pub(super) struct Tree<'a> {
-    entries: &'a [Entry],
-    /// The lowest level holds the entries' own boxes, and the highest is one node.
+    /// The indices of the boxes that can meet any other.
+    order: &'a [u32],
+    /// Where each box is in that order, or else a place past the last node.
+    places: &'a [u32],
+    /// The lowest level holds the boxes themselves, and the highest is one node.
     levels: heapless::Vec<&'a mut [Node], MAX_LEVELS>,
+    simd: Level,
 }
 
 impl<'a> Tree<'a> {
     pub fn new(arena: &'a Arena, boxes: &impl Boxes) -> Result<Self, Shortfall> {
-        let entries = sorted_entries(arena, boxes)?;
-        let (mut levels, mut below) = (heapless::Vec::new(), entries.len());
+        let (Sorter { order, keys: places, .. }, kept) = sort(arena, boxes)?;
+        let order = &order[..kept];
+        places.fill(u32::MAX);
+        order.iter().zip(0..).for_each(|(&index, place)| places[index as usize] = place);
+        let (mut levels, mut below) = (heapless::Vec::new(), kept);
         while below > 1 {
             below = below.div_ceil(LANES);
             // There is a level for each power of eight up to the most entities.
             let _ = levels.push(arena.alloc_slice(below, Node::EMPTY)?);
         }
-        let mut tree = Self { entries, levels };
+        let mut tree = Self { order, places, levels, simd: Level::try_detect().unwrap_or(Level::baseline()) };
         tree.refit(boxes);
         Ok(tree)
     }
@@ -103,17 +62,15 @@ impl<'a> Tree<'a> {
     /// Takes in boxes that have moved, keeping their order.
     pub fn refit(&mut self, boxes: &impl Boxes) {
         let Some((lowest, higher)) = self.levels.split_first_mut() else { return };
-        for (node, entries) in lowest.iter_mut().zip(self.entries.chunks(LANES)) {
-            node.fill(
-                entries
-                    .iter()
-                    .map(|entry| entry.index as usize)
-                    .map(|index| (boxes.area(index), boxes.sieve(index))),
-            );
+        // The nodes are much smaller than what the boxes come from, so it is they that are visited out of order.
+        for (index, &place) in self.places.iter().enumerate() {
+            if let Some(node) = lowest.get_mut(place as usize / LANES) {
+                node.set(place as usize % LANES, boxes.area(index), boxes.sieve(index));
+            }
         }
         higher.iter_mut().fold(&**lowest, |below, level| {
-            for (node, children) in level.iter_mut().zip(below.chunks(LANES)) {
-                node.fill(children.iter().map(|child| (child.whole, child.sieve)));
+            for (place, child) in below.iter().enumerate() {
+                level[place / LANES].set(place % LANES, child.whole(), child.sieve);
             }
             level
         });
@@ -129,87 +86,119 @@ impl<'a> Tree<'a> {
     fn search(&self, level: usize, index: usize, area: Area, sieve: Sieve, each: &mut dyn FnMut(usize)) {
         let node = &self.levels[level][index];
         if node.sieve.meets(sieve) {
-            for child in ones(node.touching(area)).map(|lane| index * LANES + lane) {
+            for child in
+                ones(dispatch!(self.simd, simd => node.touching(simd, area))).map(|lane| index * LANES + lane)
+            {
                 match level.checked_sub(1) {
                     Some(below) => self.search(below, child, area, sieve, each),
-                    None => each(self.entries[child].index as usize),
+                    None => each(self.order[child] as usize),
                 }
             }
         }
     }
 
-    /// Gives each pair of boxes that touch once, passing over most whose sieves do not meet. It stops at the
-    /// first error.
-    pub fn pairs<E>(&self, mut each: impl FnMut(usize, usize) -> Result<(), E>) -> Result<(), E> {
-        self.levels.len().checked_sub(1).map_or(Ok(()), |top| self.join(top, 0, 0, &mut each))
+    /// Gives each pair of boxes that touch once, in batches, passing over most whose sieves do not meet. It
+    /// stops at the first error.
+    pub fn pairs<E>(&self, mut each: impl FnMut(&[[u32; 2]]) -> Result<(), E>) -> Result<(), E> {
+        self.levels.len().checked_sub(1).map_or(Ok(()), |top| self.join(top, &[[0, 0]], &mut each))
     }
 
+    /// Lists the pairs of nodes that have boxes that touch, as a bit for each such pair of lanes and the number of
+    /// each node's first child. Gives how many there are.
+    #[inline(always)]
+    fn meet<S: Simd>(
+        &self,
+        simd: S,
+        level: usize,
+        pairs: &[[u32; 2]],
+        met: &mut [(u64, [u32; 2]); BATCH],
+    ) -> usize {
+        let (nodes, mut count) = (&*self.levels[level], 0);
+        // Within one node, a box is paired with later ones and a child with itself too.
+        let within = if level == 0 { 0x0080_c0e0_f0f8_fcfe } else { 0x80c0_e0f0_f8fc_feff };
+        for &[a, b] in pairs {
+            let (first, second) = (&nodes[a as usize], &nodes[b as usize]);
+            if first.sieve.meets(second.sieve) {
+                let lanes =
+                    first.touching_each(simd, second) & select_unpredictable(a == b, within, u64::MAX);
+                met[count % BATCH] = (lanes, [a * LANES as u32, b * LANES as u32]);
+                count += usize::from(lanes != 0);
+            }
+        }
+        count
+    }
+
+    /// Goes on from a batch of pairs of nodes to the pairs of their children.
     fn join<E>(
         &self,
         level: usize,
-        a: usize,
-        b: usize,
-        each: &mut impl FnMut(usize, usize) -> Result<(), E>,
+        pairs: &[[u32; 2]],
+        each: &mut impl FnMut(&[[u32; 2]]) -> Result<(), E>,
     ) -> Result<(), E> {
-        let (first, second) = (&self.levels[level][a], &self.levels[level][b]);
-        if !first.sieve.meets(second.sieve) {
-            return Ok(());
-        }
-        // A bit for each pair of lanes. Within one node, a box is paired with later ones and a child with itself too.
-        let allowed = match (a == b, level) {
-            (false, _) => u64::MAX,
-            (true, 0) => 0x0080_c0e0_f0f8_fcfe,
-            (true, _) => 0x80c0_e0f0_f8fc_feff,
-        };
-        let found = ones(first.touching(second.whole))
-            .fold(0, |found, lane| found | second.touching(first.area(lane)) << (lane * LANES));
-        for pair in ones(found & allowed) {
-            let (a, b) = (a * LANES + pair / LANES, b * LANES + pair % LANES);
+        let mut met = [(0, [0; 2]); BATCH];
+        let count = dispatch!(self.simd, simd => self.meet(simd, level, pairs, &mut met));
+        let (mut next, mut lanes, mut children) = (0, met[0].0, [[0; 2]; BATCH]);
+        while next < count {
+            let mut len = 0;
+            while next < count && len < BATCH {
+                let ([a, b], pair) = (met[next % BATCH].1, lanes.trailing_zeros());
+                children[len] = [a + pair / LANES as u32, b + pair % LANES as u32];
+                let rest = lanes & (lanes - 1);
+                lanes = select_unpredictable(rest == 0, met[(next + 1) % BATCH].0, rest);
+                (next, len) = (next + usize::from(rest == 0), len + 1);
+            }
+            let children = &mut children[..len];
             match level.checked_sub(1) {
-                Some(below) => self.join(below, a, b, each)?,
-                None => each(self.entries[a].index as usize, self.entries[b].index as usize)?,
+                Some(below) => self.join(below, children, each)?,
+                None => {
+                    children.as_flattened_mut().iter_mut().for_each(|one| *one = self.order[*one as usize]);
+                    each(children)?;
+                }
             }
         }
         Ok(())
     }
 }
 
-/// The boxes that can meet any other, in the tree's order.
-fn sorted_entries<'a>(arena: &'a Arena, boxes: &impl Boxes) -> Result<&'a [Entry], Shortfall> {
-    let kind_of =
-        |sieve: Sieve| sieve.layers.trailing_zeros() as usize % MAX_LAYERS * 2 + usize::from(sieve.active);
-    let mut kinds = [(Sieve::default(), 0u32); KINDS];
-    let entries = arena.alloc_slice(boxes.count(), Entry::default())?;
-    for (index, entry) in entries.iter_mut().enumerate() {
+/// Puts the boxes that can meet any other first, in the tree's order, and says how many they are.
+fn sort<'a>(arena: &'a Arena, boxes: &impl Boxes) -> Result<(Sorter<'a>, usize), Shortfall> {
+    const GROUPS: usize = KINDS * SIZE_CLASSES;
+    let mut sorter = Sorter::new(arena, boxes.count(), GROUPS)?;
+    let centers = arena.alloc_slice(boxes.count(), Vec2::ZERO)?;
+    // For each kind, the union of its sieves and how many it has of each size.
+    let mut kinds = [(Sieve::default(), [0u32; SIZE_CLASSES]); KINDS];
+    for (index, (key, center)) in sorter.keys.iter_mut().zip(&mut *centers).enumerate() {
         let (sieve, area) = (boxes.sieve(index), boxes.area(index));
-        let (all, count) = &mut kinds[kind_of(sieve)];
-        (*all, *count) = (all.union(sieve), *count + 1);
+        let kind = sieve.layers.trailing_zeros() as usize % MAX_LAYERS * 2 + usize::from(sieve.active);
         // One long box would stretch a node of small ones over many others.
         let size = (area.max - area.min).max_element();
-        let class = [48.0, 192.0, 768.0].into_iter().filter(|&limit| size > limit).count();
-        *entry = Entry { index: index as u32, key: (kind_of(sieve) * SIZE_CLASSES + class) as u32 };
+        let class = if size <= 48.0 { 0 } else { 1 + usize::from(size > 192.0) + usize::from(size > 768.0) };
+        kinds[kind].0 = kinds[kind].0.union(sieve);
+        kinds[kind].1[class] += 1;
+        (*key, *center) = ((kind * SIZE_CLASSES + class) as u32, area.min + area.max);
     }
-    let mut sorter = Sorter::new(arena, entries.len(), KINDS * SIZE_CLASSES)?;
-    sorter.by_key(entries, KINDS * SIZE_CLASSES);
+    let kinds = kinds.iter().copied().filter(|(_, counts)| *counts != [0; SIZE_CLASSES]);
+    if kinds.clone().all(|(_, counts)| !counts.contains(&(boxes.count() as u32))) {
+        sorter.by_key(0..boxes.count(), GROUPS);
+    }
 
     let (mut start, mut kept) = (0, 0);
-    while let Some(&Entry { key, .. }) = entries.get(start) {
-        let end = start + entries[start..].partition_point(|entry| entry.key == key);
-        let (sieve, _) = kinds[key as usize / SIZE_CLASSES];
-        let rivals: u32 = kinds.iter().filter(|(other, _)| sieve.meets(*other)).map(|(_, count)| count).sum();
-        if rivals > FEW_RIVALS {
-            sorter.by_place(&mut entries[start..end], &|index| {
-                let area = boxes.area(index as usize);
-                area.min + area.max
-            });
+    for (sieve, counts) in kinds.clone() {
+        let rivals: u32 =
+            kinds.clone().filter(|(other, _)| sieve.meets(*other)).flat_map(|kind| kind.1).sum();
+        for count in counts {
+            let group = start..start + count as usize;
+            start = group.end;
+            if rivals > FEW_RIVALS {
+                sorter.by_place(group.clone(), centers)?;
+            }
+            if rivals > 0 {
+                sorter.order.copy_within(group, kept);
+                kept += count as usize;
+            }
         }
-        if rivals > 0 {
-            entries.copy_within(start..end, kept);
-            kept += end - start;
-        }
-        start = end;
     }
-    Ok(&entries[..kept])
+    Ok((sorter, kept))
 }
 
 #[cfg(test)]
@@ -259,8 +248,10 @@ mod tests {
                 tree.refit(&boxes);
             }
             let (mut paired, mut searched, mut expected) = (Vec::new(), Vec::new(), Vec::new());
-            let note = |a: usize, b: usize| {
-                paired.extend(boxes[a].1.meets(boxes[b].1).then_some((a.min(b), a.max(b))));
+            let note = |batch: &[[u32; 2]]| {
+                for [a, b] in batch.iter().map(|pair| pair.map(|index| index as usize)) {
+                    paired.extend(boxes[a].1.meets(boxes[b].1).then_some((a.min(b), a.max(b))));
+                }
                 Ok::<_, ()>(())
             };
             tree.pairs(note).unwrap();

@@ -23,9 +23,9 @@ impl<'a> Terrain<'a> {
     /// # Panics
     /// While a query is writing [`Tilemap`].
     pub fn new(world: &'a World, assets: &'a Assets) -> Self {
-        let mut tilemaps = world.query::<(Entity, &Tilemap)>();
-        let colliding = tilemaps.iter().filter(|(_, tilemap)| tilemap.collides);
-        let placed = colliding.filter_map(|(entity, tilemap)| {
+        let mut terrain = Self { world, maps: heapless::Vec::new() };
+        let placed = world.entities_with_rare::<Tilemap>().filter_map(|entity| {
+            let tilemap = &world.get::<Tilemap>(entity).filter(|tilemap| tilemap.collides)?;
             let placement = if world.is_being_written::<Transform>() {
                 let [translation, scale] = tilemap.progress.stood?;
                 Affine2 { translation, ..Affine2::from_scale(scale) }
@@ -34,7 +34,8 @@ impl<'a> Terrain<'a> {
             };
             PlacedMap::new(world, assets, entity, tilemap, placement)
         });
-        Self { world, maps: placed.take(MAX_MAPS).collect() }
+        terrain.maps.extend(placed.take(MAX_MAPS));
+        terrain
     }
 
     /// Each of the maps.

@@ -71,6 +71,7 @@ impl World {
         fill(slot);
         self.creations[slot].set(creation);
         self.holdings[slot].set(pools);
+        self.journal.note(slot);
         if self.loans.get() == 0 {
             self.members[self.top].insert(slot)
         } else {
@@ -84,6 +85,7 @@ impl World {
     pub fn despawn(&self, entity: Entity) -> bool {
         let Some(slot) = self.slot_of(entity) else { return false };
         self.members[..=self.top].iter().for_each(|scene| scene.remove(slot));
+        self.journal.note(slot);
         self.despawned.set(true);
         if self.loans.get() == 0 {
             self.release(slot);
@@ -129,6 +131,9 @@ impl World {
     pub fn get_mut<T: Component>(&self, entity: Entity) -> Option<RefMut<'_, T>> {
         let (_, pool) = self.pools.of::<T>();
         let slot = self.slot_of(entity).filter(|&slot| pool.present.contains(slot))?;
+        if pool.watched.get() {
+            self.journal.note(slot);
+        }
         // SAFETY: the slot has a `T`, guarded by the pool's loans.
         Some(unsafe { RefMut::new(self, &pool.loans, pool.column().value(slot), pool.kind.name) })
     }
@@ -151,6 +156,7 @@ impl World {
         // SAFETY: the slot holds a place, which is either new or not borrowed.
         unsafe { pool.column().value(slot).write(component) };
         pool.present.insert(slot);
+        self.journal.note(slot);
         Ok(())
     }
 
@@ -159,6 +165,7 @@ impl World {
         let had = self.has::<T>(entity);
         if had {
             self.pools.of::<T>().1.present.remove(entity.slot());
+            self.journal.note(entity.slot());
             self.defer(entity.slot());
             self.settle();
         }
@@ -184,7 +191,7 @@ impl World {
     }
 
     #[inline]
-    pub(super) fn entity_at(&self, slot: usize) -> Entity {
+    pub(crate) fn entity_at(&self, slot: usize) -> Entity {
         Entity { slot: slot as u32, creation: self.creations[slot].get() }
     }
 

@@ -40,13 +40,22 @@ impl World {
     /// Sends an event.
     #[track_caller]
     pub fn send<T: Component>(&self, event: T) -> Result<(), Shortfall> {
+        self.sender()(event)
+    }
+
+    /// [`World::send`] for many events, which finds their queue once.
+    #[inline]
+    #[track_caller]
+    pub(crate) fn sender<T: Component>(&self) -> impl Fn(T) -> Result<(), Shortfall> {
         let queue = self.queue::<T>();
-        let index = queue.meter.used();
-        queue.meter.raise_to(index + 1)?;
-        queue.sent_at[index].set(self.runs);
-        // SAFETY: the queue is of `T`, the meter allowed this place, and readers only ever copy.
-        unsafe { queue.values.start().cast().add(index).write(event) };
-        Ok(())
+        move |event| {
+            let index = queue.meter.used();
+            queue.meter.raise_to(index + 1)?;
+            queue.sent_at[index].set(self.runs);
+            // SAFETY: the queue is of `T`, the meter allowed this place, and readers only ever copy.
+            unsafe { queue.values.start().cast().add(index).write(event) };
+            Ok(())
+        }
     }
 
     /// The events that are new to the running system, oldest first.

@@ -13,6 +13,7 @@ impl World {
         wanted: impl Fn(&World, Entity) -> bool,
         mut each: impl FnMut(&'static str, Entity, Erased<'_>),
     ) {
+        self.journal.note_upheaval();
         for pool in self.pools.iter().filter(|pool| pool.meter.used() > 0) {
             for entity in pool.present.iter(self.slots.reach()).map(|slot| self.entity_at(slot)) {
                 if wanted(self, entity) {

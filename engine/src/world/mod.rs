@@ -11,8 +11,10 @@ mod bundle;
 mod entities;
 mod entity;
 mod events;
+mod grid;
 mod hash;
 mod image;
+mod journal;
 mod kind;
 mod levels;
 mod list;
@@ -36,6 +38,7 @@ pub use borrow::{Ref, RefMut};
 pub use bundle::Bundle;
 pub use entities::SpawnError;
 pub use entity::Entity;
+pub(crate) use grid::Grid;
 pub(crate) use image::Image;
 pub use kind::Component;
 pub(crate) use kind::Erased;
@@ -56,8 +59,9 @@ pub use transform::{MAX_ANCESTORS, Parent, Transform};
 use crate::memory::{Budget, Limit, Meter, OutOfMemory, Region, Usage, filled};
 use alloc::boxed::Box;
 use bits::{Bits, Slots};
-use core::cell::Cell;
+use core::cell::{Cell, RefCell};
 use events::Queue;
+use journal::Journal;
 use pool::Pools;
 use state::Singleton;
 
@@ -96,6 +100,9 @@ pub struct World {
     despawned: Cell<bool>,
     /// Counts the systems that have run, which is how events age.
     runs: u32,
+    journal: Journal,
+    /// Where [`World::entities_with_rare`] last found them, in order.
+    rare: RefCell<heapless::Vec<u32, 32>>,
     entities: Meter,
     pools: Pools,
     states: Box<[Singleton]>,
@@ -141,6 +148,8 @@ impl World {
             despawned: Cell::new(false),
             runs: 0,
             births: Box::default(),
+            journal: Journal::new(),
+            rare: RefCell::default(),
             entities: Meter::new(Limit::Entities, slots),
             pools: Pools::new(pools.collect::<Result<_, _>>()?),
             states: registry.states.iter().map(|&kind| Singleton::new(kind)).collect::<Result<_, _>>()?,
@@ -162,7 +171,8 @@ impl World {
     pub(crate) fn meters(&self) -> impl Iterator<Item = (&Meter, usize)> {
         let pools = self.pools.iter().map(|pool| (&pool.meter, pool.kind.size));
         let queues = self.queues.iter().map(|queue| (&queue.meter, queue.kind.size + size_of::<u32>()));
-        let per_entity = size_of::<u32>() + size_of::<u64>() + History::BYTES_PER_ENTITY;
+        let per_entity =
+            size_of::<u32>() + size_of::<u64>() + History::BYTES_PER_ENTITY + Grid::BYTES_PER_ENTITY;
         core::iter::once((&self.entities, per_entity)).chain(pools).chain(queues)
     }
 

@@ -27,6 +27,8 @@ pub struct Pool {
     pub(super) places: Slots,
     pub(super) meter: Meter,
     pub(super) loans: Loans,
+    /// Whether writes go in the journal.
+    pub(super) watched: Cell<bool>,
 }
 
 /// What a pool takes beyond `count` values: the rest of a full-sized pool, or the table, whichever is less.
@@ -53,6 +55,7 @@ impl Pool {
             places: Slots::new(table.min(places))?,
             meter: Meter::new(Limit::Component(kind.name), capacity),
             loans: Loans::default(),
+            watched: Cell::new(false),
         })
     }
 

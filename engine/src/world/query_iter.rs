@@ -18,7 +18,12 @@ impl World {
     #[track_caller]
     pub fn query<Q: Query>(&self) -> QueryBorrow<'_, Q> {
         let fetch = Q::fetch(self);
-        Q::pools(fetch, &mut |pool, write| pool.loans.begin(write, pool.kind.name));
+        Q::pools(fetch, &mut |pool, write| {
+            pool.loans.begin(write, pool.kind.name);
+            if write && pool.watched.get() {
+                self.journal.note_all();
+            }
+        });
         QueryBorrow { fetch, world: WorldLoan::new(self) }
     }
 
@@ -28,8 +33,7 @@ impl World {
     pub fn query_mut<Q: Query>(&mut self) -> impl Iterator<Item = Q::Item<'_>> {
         // Refuses a query that names one type twice.
         let fetch = self.query::<Q>().fetch;
-        // Null, not undefined: the compiler takes two undefined pointers to overlap, and then does not vectorise.
-        Runs::<Q> { matches: Matches::new(self, fetch), run: MaybeUninit::zeroed(), along: 0, length: 0 }
+        Runs::<Q>::new(Matches::new(self, fetch))
     }
 }
 
@@ -44,6 +48,12 @@ impl<'w, Q: Query> QueryBorrow<'w, Q> {
     #[inline]
     pub fn iter(&mut self) -> QueryIter<'_, 'w, Q> {
         QueryIter { matches: Matches::new(self.world.0, self.fetch), borrow: PhantomData }
+    }
+
+    /// As [`QueryBorrow::iter`] and faster, but it may still visit what is despawned or removed on the way.
+    #[inline(always)]
+    pub(crate) fn runs(&mut self) -> impl Iterator<Item = Q::Item<'_>> {
+        Runs::<Q>::new(Matches::new(self.world.0, self.fetch))
     }
 
     /// The item of one entity, if it is alive and matches. Cheaper than [`World::get`] in a loop.
@@ -129,16 +139,23 @@ impl<'q, Q: Query> Iterator for QueryIter<'q, '_, Q> {
 }
 
 /// With the world to itself, a query goes through runs of neighbouring slots, which the compiler vectorises.
-struct Runs<'w, Q: Query> {
+struct Runs<'q, 'w, Q: Query> {
     matches: Matches<'w, Q>,
     /// Set unless `length` is 0.
     run: MaybeUninit<Q::Run<'w>>,
     /// How many slots of the run have been passed.
     along: usize,
     length: usize,
+    borrow: PhantomData<&'q mut ()>,
 }
 
-impl<'w, Q: Query> Runs<'w, Q> {
+impl<'q, 'w, Q: Query> Runs<'q, 'w, Q> {
+    #[inline(always)]
+    fn new(matches: Matches<'w, Q>) -> Self {
+        // Null, not undefined: the compiler takes two undefined pointers to overlap, and then does not vectorise.
+        Self { matches, run: MaybeUninit::zeroed(), along: 0, length: 0, borrow: PhantomData }
+    }
+
     #[inline(always)]
     fn next_run(&mut self) -> Option<()> {
         let matches = &mut self.matches;
@@ -157,17 +174,17 @@ impl<'w, Q: Query> Runs<'w, Q> {
     }
 
     #[inline(always)]
-    fn next_in_run(&mut self) -> Option<Q::Item<'w>> {
+    fn next_in_run(&mut self) -> Option<Q::Item<'q>> {
         (self.along < self.length).then(|| {
             self.along += 1;
-            // SAFETY: the slot is in the run and is passed only once, and the world is borrowed exclusively.
+            // SAFETY: the slot is in the run and is passed only once, and its pools or the whole world are on loan.
             unsafe { Q::item(self.run.assume_init(), self.along - 1) }
         })
     }
 }
 
-impl<'w, Q: Query> Iterator for Runs<'w, Q> {
-    type Item = Q::Item<'w>;
+impl<'q, Q: Query> Iterator for Runs<'q, '_, Q> {
+    type Item = Q::Item<'q>;
 
     /// In this shape, the compiler makes a `for` loop into one over runs and one within each.
     #[inline(always)]

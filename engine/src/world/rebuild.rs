@@ -37,6 +37,7 @@ pub(crate) struct Staged<'a> {
 impl World {
     /// Carries out every deferred change. Nothing can be on loan, even if a guard was leaked.
     pub(super) fn end_loans(&mut self) {
+        self.journal.note_upheaval();
         self.loans.set(0);
         self.settle();
     }
@@ -111,6 +112,7 @@ impl World {
     pub(crate) fn revive(&mut self, entity: Entity, level: usize) -> Result<(), Shortfall> {
         self.admit_entity(entity)?;
         assert!(!self.slots.taken.contains(entity.slot()), "a slot can be revived only while it is free");
+        self.journal.note_all();
         self.entities.add_admitted(1);
         self.slots.occupy(entity.slot());
         self.creations[entity.slot()].set(entity.creation);
@@ -135,6 +137,7 @@ impl World {
         // SAFETY: the slot holds a place of this kind, and the world is borrowed exclusively.
         unsafe { pool.place(slot).copy_from_nonoverlapping(staged.value, pool.kind.size) };
         pool.present.insert(slot);
+        self.journal.note(slot);
         Ok(())
     }
 
@@ -151,6 +154,7 @@ impl World {
         let (index, size) = (queue.meter.used(), queue.kind.size);
         staged.check(&queue.kind);
         queue.meter.raise_to(index + 1)?;
+        self.journal.note_upheaval();
         queue.sent_at[index].set(self.runs.wrapping_sub(age));
         // SAFETY: the queue is of this kind, and the meter allowed this place.
         unsafe { queue.values.start().add(index * size).copy_from_nonoverlapping(staged.value, size) };

@@ -61,7 +61,9 @@ impl Context {
     /// The first tile or collider on the line from `from` to `to`. The ray leaves any collider that it starts in,
     /// and meets one-way platforms only from above.
     pub fn raycast(&self, from: Vec2, to: Vec2, filter: impl Into<Filter>) -> Option<RayHit> {
-        with_tiles(self, &self.assets, |tiles| physics::raycast(self, tiles, from, to, filter.into()))
+        with_tiles(self, &self.assets, |tiles| {
+            physics::raycast(self, &self.finder, tiles, from, to, filter.into())
+        })
     }
 
     /// Each entity whose collider overlaps `shape` at `center`, after [`Entity::NONE`] if any tile does.
@@ -71,11 +73,13 @@ impl Context {
         shape: Shape,
         filter: impl Into<Filter>,
     ) -> impl Iterator<Item = Entity> {
-        with_tiles(self, &self.assets, |tiles| physics::overlaps(self, tiles, center, shape, filter.into()))
+        with_tiles(self, &self.assets, |tiles| {
+            physics::overlaps(self, &self.finder, tiles, center, shape, filter.into())
+        })
     }
 
     /// Each entity that has entered `trigger` and not yet left it.
     pub fn touching(&self, trigger: Entity) -> impl Iterator<Item = Entity> {
-        self.events::<Touch>().filter(move |touch| touch.trigger == trigger).map(|touch| touch.other)
+        self.touches.touching(self, trigger)
     }
 }

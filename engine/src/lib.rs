@@ -3,6 +3,26 @@
 //!
 //! A game needs only the [`prelude`], and starts from [`Game`]. A new target starts from [`platform`] and
 //! [`app`].
+//!
+//! ```
+//! use brimful_engine::prelude::*;
+//! use brimful_host::{Console, GameFiles};
+//!
+//! fn drift(cx: &mut Context) {
+//!     cx.query_mut::<&mut Transform>().for_each(|transform| transform.position.x += 0.5);
+//! }
+//!
+//! let files = GameFiles::in_memory([
+//!     ("game.json".into(), br#"{"start": "sky"}"#.as_slice()),
+//!     ("scenes/sky.json".into(), br#"{"entities": [{"name": "cloud", "components": {"transform": {}}}]}"#),
+//! ]);
+//! let mut console = Console::boot(files, |game| _ = game.system(drift)).unwrap();
+//! console.run(60);
+//! let cx = console.context();
+//! assert_eq!(cx.position(cx.find("cloud").unwrap()), Some(vec2(30.0, 0.0)));
+//! ```
+//!
+//! In the other examples, `console` is a game that has been booted like this, with no window.
 
 #![no_std]
 

@@ -19,6 +19,29 @@ use glam::Vec2;
 
 /// Everything that a system can reach. It dereferences to the [`World`], for queries, components, state and
 /// events. Nearly all of it works through a shared reference, and so inside a query.
+///
+/// ```
+/// # use brimful_engine::prelude::*;
+/// # use brimful_testkit::Fixture;
+/// # use serde_json::json;
+/// fn sweep(cx: &mut Context) {
+///     for (entity, transform) in &mut cx.query::<(Entity, &Transform)>() {
+///         if transform.position.y > cx.screen_size().y {
+///             cx.despawn(entity);
+///             _ = cx.spawn_at("coin", vec2(transform.position.x, 0.0));
+///         }
+///     }
+/// }
+/// # let fixture = Fixture::new(8, 8).file("archetypes/coin.json", "{}");
+/// # let fixture = fixture.config("preload", json!(["archetypes/coin.json"]));
+/// # let mut console = fixture.boot_with(|game| _ = game.system(sweep));
+///
+/// let fallen = console.context().spawn_at("coin", vec2(3.0, 100.0)).unwrap();
+/// console.run(1);
+/// let cx = console.context();
+/// assert!(!cx.contains(fallen));
+/// assert_eq!(cx.first::<Transform>().unwrap().1.position, vec2(3.0, 0.0));
+/// ```
 pub struct Context {
     /// Entities, components, state and events.
     pub world: World,

@@ -82,6 +82,23 @@ impl InputState {
 }
 
 /// One player's input during this tick.
+///
+/// ```
+/// # use brimful_engine::prelude::*;
+/// # use brimful_testkit::Fixture;
+/// # use serde_json::json;
+/// use brimful_engine::platform::{Event, PadButton};
+///
+/// // In game.json: "input": {"actions": {"jump": ["space", "pad.a"]}}
+/// # let mut console = Fixture::new(1, 1).config("input", json!({"actions": {"jump": ["space", "pad.a"]}})).boot();
+/// console.target.send(Event::PadButton { pad: 0, button: PadButton::A, down: true });
+/// console.run(1);
+/// assert!(console.context().input().pressed("jump"));
+///
+/// console.run(1);
+/// let input = console.context().input();
+/// assert!(input.held("jump") && !input.pressed("jump"));
+/// ```
 #[derive(Clone, Copy)]
 pub struct Input<'a> {
     state: InputState,

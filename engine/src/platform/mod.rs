@@ -34,6 +34,49 @@ use core::time::Duration;
 use serde::{Deserialize, Serialize};
 
 /// A machine that can run a game.
+///
+/// A machine with no input or speaker, and a clock that moves by a 30th of a second for each frame:
+///
+/// ```
+/// use brimful_engine::Game;
+/// use brimful_engine::app::{Config, Engine, Pacer};
+/// use brimful_engine::input::Controls;
+/// use brimful_engine::json::Faults;
+/// use brimful_engine::platform::*;
+/// use core::time::Duration;
+///
+/// struct Board<F> { files: F, saves: MemoryStorage, frames: u32 }
+///
+/// impl<F: Files> Platform for Board<F> {
+///     fn files(&mut self) -> &mut dyn Files { &mut self.files }
+///     fn storage(&mut self) -> &mut dyn Storage { &mut self.saves }
+///     fn poll_event(&mut self) -> Option<Event> { None }
+///     fn now(&mut self) -> Duration { Duration::from_secs(self.frames.into()) / 30 }
+///     fn present(&mut self, _list: &DrawList<'_>) { self.frames += 1 }
+///     fn sound_wanted(&mut self, _load_follows: bool) -> usize { 0 }
+///     fn play(&mut self, _feedback: Feedback<'_>) {}
+/// }
+///
+/// # let files = brimful_testkit::Fixture::new(1, 1).files();
+/// // On a real board, `files` is a `cartridge::Cartridge`.
+/// let mut board = Board { files, saves: MemoryStorage::fixed(4096), frames: 0 };
+/// let faults = Faults::new(&|fault| panic!("{fault}"));
+/// let config = Config::read(board.files(), &faults).unwrap();
+/// let mut engine = Engine::new(config, Game::new(), &faults).unwrap();
+/// engine.start(board.files(), &faults).unwrap();
+///
+/// let (mut controls, mut pacer) = (Controls::default(), Pacer::new(board.now()));
+/// while board.frames < 30 {
+///     engine.draw(pacer.blend(), |list| board.present(list));
+///     while let Some(event) = board.poll_event() {
+///         controls.handle(event, &engine.config().bindings);
+///     }
+///     for _ in 0..pacer.advance(board.now()) {
+///         engine.tick(controls.next_frame(), &mut board);
+///     }
+/// }
+/// assert_eq!(engine.context().ticks(), 60);
+/// ```
 pub trait Platform {
     /// The game's content.
     fn files(&mut self) -> &mut dyn Files;

@@ -10,6 +10,24 @@ use glam::{Affine2, IVec2, Vec2, vec2};
 
 /// A map where its entity stood when this was made. Cells are numbered as Tiled numbers them: by column and row
 /// from the origin. A layer is given by its name, and `""` stands for the first layer of tiles.
+///
+/// ```
+/// # use brimful_engine::prelude::*;
+/// # use brimful_testkit::Fixture;
+/// # use serde_json::json;
+/// # let tileset = json!({"image": "cave.png", "tilewidth": 2, "tileheight": 2, "tilecount": 1, "tiles": [{"id": 0, "type": "solid"}]});
+/// # let fixture = Fixture::new(1, 1).picture("maps/cave.png", &["WW", "WW"]).json("maps/cave.tsj", tileset);
+/// # let mut console = fixture.config("preload", json!(["maps/cave.tsj"])).boot();
+/// # let cx = console.context();
+/// // maps/cave.tsj is a tileset of 2 by 2 pixels, whose first tile has the class "solid".
+/// let entity = cx.world.spawn((Tilemap::blank("cave", [8, 8]),)).unwrap();
+/// let (map, rock) = (cx.map(entity).unwrap(), Tile::new(0));
+/// map.set_tile("", [3, 1], rock.flipped_y()).unwrap();
+///
+/// assert_eq!(map.tile("", [3, 1]).unflipped(), rock);
+/// assert!(map.tile_properties(rock).unwrap().is_set("solid"));
+/// assert!(cx.terrain().is_solid(vec2(6.5, 2.5), vec2(7.5, 3.5)));
+/// ```
 #[derive(Clone, Copy)]
 pub struct PlacedMap<'a> {
     pub(crate) assets: &'a Assets,

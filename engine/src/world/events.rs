@@ -38,6 +38,26 @@ impl Queue {
 
 impl World {
     /// Sends an event.
+    ///
+    /// ```
+    /// # use brimful_engine::prelude::*;
+    /// # use brimful_testkit::Fixture;
+    /// #[derive(Clone, Copy, Default, serde::Serialize, serde::Deserialize)]
+    /// struct Collected { worth: u32 }
+    ///
+    /// #[derive(Clone, Copy, Default, serde::Serialize, serde::Deserialize)]
+    /// struct Score(u32);
+    ///
+    /// fn register(game: &mut Game) {
+    ///     game.event::<Collected>("collected").state::<Score>("score");
+    ///     game.system(|cx| _ = cx.send(Collected { worth: 5 }));
+    ///     game.system(|cx| cx.events().for_each(|Collected { worth }| cx.state_mut::<Score>().0 += worth));
+    /// }
+    /// # let mut console = Fixture::new(1, 1).boot_with(register);
+    ///
+    /// console.run(3);
+    /// assert_eq!(console.context().state::<Score>().0, 15);
+    /// ```
     #[track_caller]
     pub fn send<T: Component>(&self, event: T) -> Result<(), Shortfall> {
         self.sender()(event)

@@ -12,6 +12,19 @@ use core::mem::MaybeUninit;
 impl World {
     /// Borrows the components of `Q`. Entities can be spawned and despawned while it runs.
     ///
+    /// ```
+    /// # use brimful_engine::prelude::*;
+    /// # use brimful_engine::{memory::Budget, world::{Registry, World}};
+    /// # let world = World::new(&Registry::new(), &Budget::default()).unwrap();
+    /// let ship = world.spawn((Transform::default(), Name::new("ship"))).unwrap();
+    /// let gun = world.spawn((Transform::at(vec2(0.0, 4.0)), Parent(ship))).unwrap();
+    ///
+    /// for (transform, name, ()) in &mut world.query::<(&mut Transform, Option<&Name>, Without<Parent>)>() {
+    ///     transform.position.x += if name == Some(&Name::new("ship")) { 10.0 } else { 1.0 };
+    /// }
+    /// assert_eq!(world.position(gun), Some(vec2(10.0, 4.0)));
+    /// ```
+    ///
     /// # Panics
     /// If a type would be written while something else uses it.
     #[inline]
@@ -28,6 +41,15 @@ impl World {
     }
 
     /// The fastest way to run a query, for a loop that needs nothing else of the world.
+    ///
+    /// ```
+    /// # use brimful_engine::prelude::*;
+    /// # use brimful_engine::{memory::Budget, world::{Registry, World}};
+    /// # let mut world = World::new(&Registry::new(), &Budget::default()).unwrap();
+    /// let wheel = world.spawn((Transform::default(),)).unwrap();
+    /// world.query_mut::<&mut Transform>().for_each(|transform| transform.rotation += 90.0);
+    /// assert_eq!(world.get::<Transform>(wheel).unwrap().direction(), Vec2::Y);
+    /// ```
     #[inline(always)]
     #[track_caller]
     pub fn query_mut<Q: Query>(&mut self) -> impl Iterator<Item = Q::Item<'_>> {

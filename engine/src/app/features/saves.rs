@@ -54,6 +54,24 @@ impl Game {
 
 /// Requests are carried out when the tick ends, in the order in which they and any scene change were made. Each
 /// is answered by a [`SaveEvent`]. A slot's name has 1 to 32 lower-case letters, digits, `_` and `-`.
+///
+/// ```
+/// # use brimful_engine::prelude::*;
+/// # use brimful_testkit::Fixture;
+/// #[derive(Clone, Copy, Default, serde::Serialize, serde::Deserialize)]
+/// struct Purse { gems: u32 }
+/// # let mut console = Fixture::new(1, 1).boot_with(|game| _ = game.state::<Purse>("purse"));
+///
+/// console.context().state_mut::<Purse>().gems = 7;
+/// console.context().save("auto");
+/// console.run(1);
+/// assert!(console.context().has_save("auto"));
+///
+/// console.context().state_mut::<Purse>().gems = 0;
+/// console.context().load("auto");
+/// console.run(1);
+/// assert_eq!(console.context().state::<Purse>().gems, 7);
+/// ```
 impl Context {
     /// Writes the whole game to a slot. A damaged or newer save in it is not overwritten.
     pub fn save(&self, slot: &str) {

@@ -70,3 +70,14 @@ fn a_press_just_before_landing_is_kept_and_an_earlier_one_is_not() {
     });
     assert_eq!(jumped, [true, true, false]);
 }
+
+#[test]
+fn a_negative_acceleration_counts_as_none() {
+    let mut player = Player::start("meadow");
+    for runner in player.0.context().query_mut::<&mut brimful_platformer::Runner>() {
+        (runner.acceleration, runner.air_acceleration) = (-100.0, -100.0);
+    }
+    player.hold(RIGHT, 10);
+    let cx = player.0.context();
+    assert_eq!(cx.get::<Body>(cx.find("hero").unwrap()).unwrap().velocity.x, 0.0);
+}

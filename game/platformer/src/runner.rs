@@ -82,7 +82,8 @@ pub fn steer(cx: &mut Context) {
 
 impl Runner {
     fn run(&self, body: &mut Body, wanted_speed: f32) {
-        let step = TICK_SECONDS * if body.on_ground() { self.acceleration } else { self.air_acceleration };
+        let acceleration = if body.on_ground() { self.acceleration } else { self.air_acceleration };
+        let step = TICK_SECONDS * acceleration.max(0.0);
         body.velocity.x += (wanted_speed - body.velocity.x).clamp(-step, step);
         body.gravity.y = if body.velocity.y < 0.0 { self.rise_gravity } else { self.fall_gravity };
     }

@@ -128,3 +128,20 @@ fn a_persistent_object_is_not_doubled_and_any_named_object_is_an_entry_point() {
     let cx = console.context();
     assert_eq!((cx.entity_count(), cx.position(cx.find("hero").unwrap())), (2, Some(vec2(7.0, 8.0))));
 }
+
+#[test]
+fn an_object_that_gives_a_frame_needs_a_sheet() {
+    let game = |values: Value| {
+        let list = json!([{"type": "prop", "properties": properties(values)}]);
+        game(4, 2, map(json!([objects(list)])))
+            .json("archetypes/prop.json", json!({"components": {"sprite": {}}}))
+            .picture("sprites/s.png", &["RG"])
+            .json("sprites/s.json", json!({"grid": 1, "names": ["red", "green"]}))
+    };
+    game(json!({"sprite.frame": "green", "sprite.sheet": "s"})).boot();
+    let faults = game(json!({"sprite.frame": "green"})).faults();
+    assert!(
+        faults.starts_with("maps/m.tmj:1:") && faults.contains(r#"the frame "green" needs a "sheet""#),
+        "{faults}"
+    );
+}

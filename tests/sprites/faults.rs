@@ -148,3 +148,45 @@ fn a_sheet_past_the_limit_of_frames_is_refused() {
         sheet(r#"{"grid": 1}"#).painted("sprites/s.png", [400, 400], |_, _| brimful_engine::Color::WHITE);
     assert_faults(game, &["sprites/s.json:1:10: this sheet is over the limit of 100000 frames"]);
 }
+
+fn with_bases() -> Fixture {
+    letters()
+        .file("archetypes/pose.json", r#"{"components": {"sprite": {"frame": "G"}}}"#)
+        .json("archetypes/green.json", json!({"extends": "pose", "components": {"sprite": {"sheet": "s"}}}))
+}
+
+#[test]
+fn a_frame_with_no_sheet_is_a_fault_once_at_each_place() {
+    let scene = r#"{"entities": [
+{"components": {"sprite": {"frame": "R", "image": "s"}}},
+{"components": {"emitter": {"frame": "R"}}},
+{"archetype": "pose"}, {"archetype": "pose"}]}"#;
+    let in_base = r#"archetypes/pose.json:1:37: the frame "G" needs a "sheet" beside it"#;
+    assert_faults(
+        with_bases().file("scenes/main.json", scene),
+        &[
+            r#"scenes/main.json:2:37: the frame "R" needs a "sheet""#,
+            "scenes/main.json:3:38: the frame",
+            in_base,
+        ],
+    );
+    assert_faults(
+        with_bases().json("scenes/main.json", json!({"preload": ["archetypes/pose.json"]})),
+        &[in_base],
+    );
+}
+
+#[test]
+fn a_frames_sheet_can_come_from_an_override_or_an_animator_and_be_taken_away() {
+    let game =
+        with_bases().json("animations/c.json", json!({"sheet": "s", "animations": {"red": {"frames": "R"}}}));
+    let game = game.entities(json!([
+        {"archetype": "green"},
+        {"archetype": "pose", "components": {"sprite": {"sheet": "s"}}},
+        {"archetype": "pose", "components": {"animator": {"animations": "c"}}},
+        {"archetype": "blue", "components": {"sprite": {"sheet": null, "image": "s"}}},
+    ]));
+    let game =
+        game.json("archetypes/blue.json", json!({"components": {"sprite": {"sheet": "s", "frame": "B"}}}));
+    brimful_testkit::brimful!(game.folder(), "check", ".").exits(0);
+}

@@ -78,10 +78,7 @@ impl Actor<'_> {
                 (self.decide(machine, target), target)
             }
             None if self.brain.machine.is_none() => (&State::PATROL, None),
-            None => {
-                return warnings
-                    .not_loaded(self.brain.machine.hash(), Named::from(self.brain.machine).describe(assets));
-            }
+            None => return warnings.missing(Named::from(self.brain.machine), assets),
         };
         self.brain.mind.ticks_in_state = self.brain.mind.ticks_in_state.saturating_add(1);
 

@@ -4,7 +4,7 @@ use crate::assets::AssetKind;
 use crate::input::Bindings;
 use crate::json::{Document, Failed, Faults, Key, Position, Value, suggest};
 use crate::memory::{Arena, Budget, Bytes, Limit, MAX_ENTITIES, Region};
-use crate::platform::{FileError, Files, Screen};
+use crate::platform::{Files, Screen};
 use crate::save::FormerIds;
 use crate::scene::read_preload;
 use crate::world::Registry;
@@ -55,19 +55,15 @@ impl Config {
 
     /// Reads and checks a game's `game.json`.
     pub fn read(files: &mut dyn Files, faults: &Faults<'_>) -> Result<Self, Failed> {
-        let unreadable = |error| {
-            faults.report(Self::FILE, Position::START, format_args!("cannot read this file: {error}"))
-        };
+        let unreadable = |error| faults.unreadable(Self::FILE, error);
         let length = files.size(Self::FILE).map_err(unreadable)?;
         if length > MAX_BYTES.0 as u64 {
-            return Err(unreadable(FileError::unreadable(format_args!(
-                "it is over the limit of {MAX_BYTES}"
-            ))));
+            return Err(faults.unreadable(Self::FILE, format_args!("it is over the limit of {MAX_BYTES}")));
         }
         let mut bytes = alloc::vec![0; length as usize];
         files.read(Self::FILE, 0, &mut bytes).map_err(unreadable)?;
         let scratch = Arena::new(Region::Scratch, 2 * bytes.len())
-            .map_err(|error| unreadable(FileError::unreadable(error)))?;
+            .map_err(|error| faults.unreadable(Self::FILE, error))?;
         let document = Document::new(Self::FILE, &bytes, &scratch, faults)?;
 
         let mut config = Self { title: "Brimful".into(), ..Self::default() };

@@ -2,7 +2,7 @@
 
 use super::features::Clock;
 use super::{Config, Context, Game};
-use crate::assets::{AssetId, AssetKind, Loading, Origin, Request};
+use crate::assets::{AssetId, AssetKind, Origin, Request};
 use crate::input::{InputFrame, InputState};
 use crate::json::{Failed, Fault, Faults, Position};
 use crate::platform::{Files, Platform};
@@ -58,7 +58,7 @@ impl Engine {
             (AssetKind::Scene, config.start.as_str(), config.start_position.unwrap_or(Position::START));
         let listed = config.preload.iter().map(|(kind, id, position)| (*kind, id.as_str(), *position));
         let listed = listed.chain(Some(start).filter(|(_, id, _)| !id.is_empty()));
-        let mut loader = Loader { world, scratch, loading: Loading::new(assets, files, faults) };
+        let mut loader = Loader::new(world, assets, scratch, files, faults);
         load_listed(
             &mut loader,
             listed.map(|(kind, id, position)| (kind, id, Origin { file: Config::FILE, position })),
@@ -74,7 +74,7 @@ impl Engine {
     ) -> Result<(), Failed> {
         let Context { world, scratch, assets, .. } = &mut self.cx;
         let marks = assets.marks();
-        let mut loader = Loader { world, scratch, loading: Loading::new(assets, files, faults) };
+        let mut loader = Loader::new(world, assets, scratch, files, faults);
         let origin = Origin { file: path, position: Position::START };
         let result = load_listed(&mut loader, AssetKind::of_path(path).map(|(kind, id)| (kind, id, origin)));
         assets.rewind(marks);

@@ -12,7 +12,7 @@ use alloc::vec::Vec;
 
 /// When in a tick a system runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Phase {
+pub(super) enum Phase {
     /// The game decides what should happen.
     Decide,
     /// The engine moves things.
@@ -53,12 +53,22 @@ type TextureMaker = Box<dyn Fn(&mut Textures<'_>)>;
 ///     }
 /// }
 ///
-/// Game::new().component::<Turret>("turret").system(turrets);
+/// fn register(game: &mut Game) {
+///     game.component::<Turret>("turret").system(turrets);
+/// }
+///
+/// // The scene has one entity: {"components": {"transform": {}, "turret": {"fires": "bullet", "period": 0.4}}}
+/// # let turret = serde_json::json!({"transform": {}, "turret": {"fires": "bullet", "period": 0.4}});
+/// # let fixture = brimful_testkit::Fixture::new(1, 1).file("archetypes/bullet.json", "{}");
+/// # let mut console = fixture.entities(serde_json::json!([{"components": turret}])).boot_with(register);
+/// console.run(60);
+/// assert_eq!(console.context().entity_count(), 1 + 3);
 /// ```
 pub struct Game {
     pub(super) registry: Registry,
     pub(super) systems: Vec<System>,
     pub(super) scene_starters: Vec<Run>,
+    pub(super) closers: Vec<Run>,
     pub(super) scene_preparers: Vec<fn(&mut Context)>,
     pub(super) entity_painters: Vec<EntityPainter>,
     pub(super) last_painters: Vec<EntityPainter>,
@@ -74,6 +84,7 @@ impl Game {
             registry: Registry::new(),
             systems: Vec::new(),
             scene_starters: Vec::new(),
+            closers: Vec::new(),
             scene_preparers: Vec::new(),
             entity_painters: Vec::new(),
             last_painters: Vec::new(),
@@ -122,6 +133,12 @@ impl Game {
         self
     }
 
+    /// Runs `system` after the last tick, if the player closes the window. What it saves or keeps is still written.
+    pub fn on_close(&mut self, system: impl Fn(&mut Context) + 'static) -> &mut Self {
+        self.closers.push(Box::new(system));
+        self
+    }
+
     /// Calls `painter` for each scene that is shown in a frame.
     pub fn draw(&mut self, painter: impl Fn(&View<'_>, &mut Canvas<'_>) + 'static) -> &mut Self {
         self.painters.push(Box::new(painter));
@@ -132,6 +149,14 @@ impl Game {
     pub fn textures(&mut self, maker: impl Fn(&mut Textures<'_>) + 'static) -> &mut Self {
         self.texture_makers.push(Box::new(maker));
         self
+    }
+
+    /// Runs all that [`Game::textures`] was given, for a scene that is being loaded.
+    pub(super) fn texture_maker(&self, warnings: &Warnings) -> impl Fn(SceneRef, &mut Assets) {
+        move |scene, assets| {
+            let mut textures = Textures { scene, assets, warnings };
+            self.texture_makers.iter().for_each(|maker| maker(&mut textures));
+        }
     }
 
     /// Runs `prepare` whenever a scene comes to the top, after the game's starters, to make it ready to draw.
@@ -153,12 +178,12 @@ impl Game {
     }
 
     /// Each system's phase and name, in the order in which they run.
-    pub fn schedule(&self) -> impl Iterator<Item = (Phase, &'static str)> {
+    pub(super) fn schedule(&self) -> impl Iterator<Item = (Phase, &'static str)> {
         self.systems.iter().map(|system| (system.phase, system.name))
     }
 
     /// Runs `system` every tick, last so far in `phase`.
-    pub fn system_in(
+    pub(super) fn system_in(
         &mut self,
         phase: Phase,
         name: &'static str,

@@ -19,6 +19,7 @@ mod view;
 pub use config::Config;
 pub use context::Context;
 pub use engine::{Engine, Status};
-pub use game::{Game, Phase, Textures};
+use game::Phase;
+pub use game::{Game, Textures};
 pub use pacer::Pacer;
 pub use view::View;

@@ -1,13 +1,29 @@
 //! Changing scenes: what a system asks for, and how the engine carries it out between ticks.
 
-use super::{Context, Engine, Textures};
-use crate::assets::{Assets, Loading, Name, Named, SceneRef};
+use super::{Context, Engine};
+use crate::assets::{Name, Named, SceneRef};
 use crate::graphics::Camera;
 use crate::json::{Failed, Faults};
 use crate::platform::Files;
 use crate::scene::{Change, Destination, Loader};
 
 /// Each change happens when the tick ends, and only a tick's first request counts.
+///
+/// ```
+/// # use brimful_engine::prelude::*;
+/// # use brimful_testkit::Fixture;
+/// # let mut console = Fixture::new(1, 1).file("scenes/pause.json", "{}").file("scenes/cave.json", "{}").boot();
+/// console.context().replace_scene("cave");
+/// console.run(1);
+/// console.context().push_scene("pause");
+/// console.context().restart("main"); // Too late for this tick.
+/// console.run(1);
+/// assert_eq!(console.context().scene(), SceneRef::new("pause"));
+///
+/// console.context().pop_scene();
+/// console.run(1);
+/// assert_eq!(console.context().scene(), SceneRef::new("cave"));
+/// ```
 impl Context {
     /// The top scene.
     pub fn scene(&self) -> SceneRef {
@@ -60,18 +76,11 @@ impl Engine {
         let Some(change) = cx.change.take() else { return Ok(()) };
         crate::profile!("change scene");
         self.scene_changes += 1;
-        let make_textures = |scene, assets: &mut Assets| {
-            let mut textures = Textures { scene, assets, warnings: &cx.warnings };
-            game.texture_makers.iter().for_each(|maker| maker(&mut textures));
-        };
+
         cx.frame.reset();
         cx.scratch.reset();
-        let mut loader = Loader {
-            world: &mut cx.world,
-            scratch: &mut cx.scratch,
-            loading: Loading::new(&mut cx.assets, files, faults),
-        };
-        let result = cx.scenes.apply(&change, &mut loader, &mut cx.frame, &make_textures);
+        let mut loader = Loader::new(&mut cx.world, &mut cx.assets, &mut cx.scratch, files, faults);
+        let result = cx.scenes.apply(&change, &mut loader, &mut cx.frame, &game.texture_maker(&cx.warnings));
 
         if result.is_ok() && !matches!(change, Change::Pop) {
             cx.query_mut::<&mut Camera>().for_each(Camera::cut);

@@ -89,8 +89,7 @@ impl Assets {
     }
 
     pub(crate) fn set_mark(&mut self, name: Name, depth: usize) -> Result<(), Shortfall> {
-        let Marks { scene, sprites, sound } = self.marks();
-        let heights = [scene, sprites, sound].map(|mark| mark.bytes() as u32);
+        let heights = self.marks().heights();
         self.table.insert(name.hash(), NamedMark { heights, depth: depth as u32 }).map(drop)
     }
 

@@ -1,7 +1,7 @@
 //! Materials: named looks, from `materials/ID.json` or from code.
 
-use super::{Assets, Loading, MaterialRef, Request};
-use crate::json::{Document, Failed, Value};
+use super::{AssetId, Assets, Loading, MaterialRef};
+use crate::json::{Failed, Value};
 use crate::memory::{Arena, Record, Span};
 use crate::platform::{Blend, Color, ColorMatrix, ColorSwap, Filter, Palette};
 use bytemuck::{Pod, Zeroable};
@@ -107,16 +107,10 @@ impl Assets {
 }
 
 impl Loading<'_> {
-    pub(crate) fn load_material(
-        &mut self,
-        Request { asset, .. }: Request,
-        scratch: &mut Arena,
-    ) -> Result<(), Failed> {
-        let path = self.locate(asset)?;
-        let document = Document::new(&path, self.read(asset, &path, scratch)?, scratch, self.faults)?;
+    pub(crate) fn load_material(&mut self, asset: AssetId, scratch: &Arena) -> Result<(), Failed> {
         let Material { mut filter, mut blend, mut matrix, mut hue, mut gray, mut flash } = Material::PLAIN;
         let mut swap = Swap::new();
-        document.read(|top| {
+        let members = |top: Value<'_, '_>| {
             top.object(|key, value| match key.text {
                 "filter" => value.read().map(|read| filter = read),
                 "blend" => value.read().map(|read| blend = read),
@@ -129,14 +123,13 @@ impl Loading<'_> {
                     Err(value.unknown_key(key, ["filter", "blend", "swap", "matrix", "hue", "gray", "flash"]))
                 }
             })
-        })?;
-        let (table, filter, blend) = (&mut self.assets.table, filter as u16, blend as u16);
-        (table.stack.push_slice(&swap))
-            .and_then(|swap| {
-                table.insert(asset.hash, Stored { matrix, hue, gray, flash, filter, blend, swap })
-            })
-            .map(drop)
-            .map_err(|short| self.shortfall(asset, short))
+        };
+        self.with_document(asset, scratch, |_, document| document.read(members))?;
+        let swap = self.assets.table.stack.push_slice(&swap).map_err(|short| self.shortfall(asset, short))?;
+        self.store(
+            asset,
+            Stored { matrix, hue, gray, flash, filter: filter as u16, blend: blend as u16, swap },
+        )
     }
 }
 

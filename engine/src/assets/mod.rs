@@ -5,23 +5,24 @@
 
 #![forbid(unsafe_code)]
 
-pub mod animations;
-pub mod font;
+pub(crate) mod animations;
+mod documents;
+pub(crate) mod font;
 mod frame;
 mod id;
 mod image;
 mod in_play;
 mod inspect;
 mod loading;
-pub mod machine;
-pub mod map;
+pub(crate) mod machine;
+pub(crate) mod map;
 mod material;
 mod palettes;
 mod parts;
 mod paths;
 mod queue;
 mod savings;
-pub mod sheet;
+mod sheet;
 pub mod sound;
 mod strays;
 mod texture;
@@ -67,6 +68,13 @@ pub struct Marks {
     pub sprites: Mark,
     /// Of [`Region::Sound`].
     pub sound: Mark,
+}
+
+impl Marks {
+    /// As records and snapshots hold them.
+    pub(crate) fn heights(self) -> [u32; 3] {
+        [self.scene, self.sprites, self.sound].map(|mark| mark.bytes() as u32)
+    }
 }
 
 /// The text behind a hash, and the first place that wrote it.

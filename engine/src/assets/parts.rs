@@ -3,7 +3,7 @@
 //! Many sheets have a frame of one name, so a missing part is blamed on the place that named it together with
 //! its asset, and not on the first place that wrote its name.
 
-use super::{AssetId, AssetKind, Loading, Origin, Request, mix};
+use super::{AssetId, AssetKind, FrameName, Loading, Origin, Request, SheetRef, mix};
 use crate::json::{Document, Failed, Mention, Position};
 use crate::memory::{Arena, Buffer, Record, Span};
 use bytemuck::{Pod, Zeroable};
@@ -35,6 +35,10 @@ impl PartMentions {
         }
     }
 
+    pub fn offset_of(&self, hash: u64) -> Option<usize> {
+        self.0.iter().find(|mention| mention.0 == hash).map(|mention| mention.1)
+    }
+
     /// Notes where each part was named, given a `walk` over the ids of the merged components. The part may be
     /// inherited and only its asset named here, or the other way round.
     pub fn note(
@@ -46,11 +50,11 @@ impl PartMentions {
         if self.0.is_empty() {
             return;
         }
-        let offset_of = |hash| self.0.iter().find(|mention| mention.0 == hash).map(|mention| mention.1);
+
         Request::for_each_in(walk, |Request { asset, part }| {
             let assets = &mut *loading.assets;
             if let Some(part) = part.filter(|&part| part != 0)
-                && let Some(offset) = offset_of(part).or_else(|| offset_of(asset.hash))
+                && let Some(offset) = self.offset_of(part).or_else(|| self.offset_of(asset.hash))
                 && assets.table.get::<Place>(mix(asset.hash, part)).is_none()
             {
                 let place = |file| Place { file, position: document.position(offset) };
@@ -72,6 +76,32 @@ impl Loading<'_> {
         let named = noted.or_else(|| self.assets.origin(part)).or_else(|| self.assets.origin(asset));
         let Origin { file, position } = named.unwrap_or(Origin::GAME);
         self.faults.report(file, position, message)
+    }
+
+    /// Notes that `origin` gives a frame to a component that has no sheet yet.
+    pub(crate) fn note_sheetless(&mut self, frame: FrameName, Origin { file, position }: Origin<'_>) {
+        let file = self.assets.store_path(file);
+        if let Err(short) =
+            file.and_then(|file| self.assets.table.insert(mix(0, frame.hash()), Place { file, position }))
+        {
+            self.shortfall(frame.into(), short);
+        }
+    }
+
+    /// Reports the last such note for `frame`, once. A frame whose sheet an override has taken away has none.
+    pub(crate) fn report_sheetless(&mut self, frame: FrameName) -> Result<(), Failed> {
+        let key = mix(0, frame.hash());
+        if self.assets.table.get::<Place>(key).is_none_or(|place| place.file.is_empty()) {
+            return Ok(());
+        }
+        let name = self.assets.text(frame).unwrap_or_default();
+        let message =
+            format_args!("the frame {name:?} needs a \"sheet\" beside it: the id of a sheet in sprites/");
+        let failed = self.fault_at_part(SheetRef::NONE.into(), frame.into(), message);
+
+        // The blank hides the note until this load is undone. Without it the fault is only repeated.
+        let _ = self.assets.table.insert(key, Place::zeroed());
+        Err(failed)
     }
 
     /// Takes every waiting request for the asset of `first` off the queue. Gives the parts that they and

@@ -150,9 +150,7 @@ impl Assets {
 
     /// Books everything added since `before` to `request`.
     pub(crate) fn charge(&mut self, request: Request, before: Marks) {
-        let heights =
-            |marks: Marks| [marks.scene, marks.sprites, marks.sound].map(|mark| mark.bytes() as u32);
-        let (before, after) = (heights(before), heights(self.marks()));
+        let (before, after) = (before.heights(), self.marks().heights());
         if let Some(entry) = self.table.get_mut::<Entry>(request.key()) {
             entry.cost_bytes = core::array::from_fn(|region| after[region] - before[region]);
         }

@@ -1,5 +1,6 @@
 //! Logs each distinct problem in play once, so that one that recurs every tick does not flood the log.
 
+use crate::assets::{AssetId, Assets, Named};
 use crate::memory::Shortfall;
 use core::cell::RefCell;
 use core::fmt;
@@ -35,6 +36,15 @@ impl Warnings {
         self.once(hash, |f| {
             write!(f, "{asset} is not loaded: name it in a component, or add its file to `preload`")
         });
+    }
+
+    /// As [`Warnings::not_loaded`], unless the id names nothing.
+    #[cold]
+    pub fn missing<R: Copy + Into<AssetId>>(&self, asset: Named<'_, R>, assets: &Assets) {
+        let hash = asset.id.into().hash;
+        if hash != 0 {
+            self.not_loaded(hash, asset.describe(assets));
+        }
     }
 
     /// Logs the first shortfall of each limit.

@@ -12,11 +12,7 @@ impl Menu {
     /// The corners of an item's box on the screen.
     pub(super) fn item_box(&self, world: &World, camera: Projection, item: Entity) -> [Vec2; 2] {
         let (space, anchor) = match world.get::<Text>(item) {
-            Some(text) => (
-                text.space,
-                Vec2::new(f32::from(text.style.align as u8), f32::from(text.style.vertical_align as u8))
-                    * 0.5,
-            ),
+            Some(text) => (text.space, text.style.anchor()),
             None => {
                 (world.get::<Sprite>(item).map_or(Space::Screen, |sprite| sprite.space), Vec2::splat(0.5))
             }

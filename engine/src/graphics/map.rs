@@ -24,12 +24,7 @@ pub(crate) fn paint_maps(canvas: &mut Canvas<'_>, stage: Stage<'_>) {
     {
         let Some(placed) = PlacedMap::new(stage.world, assets, entity, tilemap, stage.placement(entity))
         else {
-            if !tilemap.map.is_none() {
-                canvas
-                    .supplies
-                    .warnings
-                    .not_loaded(tilemap.map.hash(), Named::from(tilemap.map).describe(assets));
-            }
+            canvas.supplies.warnings.missing(Named::from(tilemap.map), assets);
             continue;
         };
         canvas.with_material(tilemap.material, |canvas| {

@@ -1,7 +1,7 @@
 //! Materials in play: those that code has set, the screen's grade, and the matrices and swaps of one draw list.
 
 use super::swaps::SetSwaps;
-use crate::assets::{Assets, Material, MaterialRef};
+use crate::assets::{Assets, Material, MaterialRef, Named};
 use crate::platform::{Blend, ColorMatrix, ColorSwap, Coverage, Filter, Style};
 use serde::{Deserialize, Serialize};
 
@@ -115,9 +115,7 @@ impl super::Canvas<'_> {
         let super::Supplies { assets, looks, matrices, swaps, warnings, .. } = &mut self.supplies;
         let finish = looks.material(assets, id).map(|material| matrices.finish_of(&material));
         match finish {
-            None if !id.is_none() => {
-                warnings.not_loaded(id.hash(), crate::assets::Named::from(id).describe(assets))
-            }
+            None => warnings.missing(Named::from(id), assets),
             Some(None) => warnings.once("matrices", |f| {
                 write!(f, "this frame is over the limit of {MAX_MATRICES} colour matrices")
             }),

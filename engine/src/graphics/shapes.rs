@@ -9,7 +9,7 @@ use core::f32::consts::TAU;
 use core::ops::Range;
 use glam::{Affine2, Vec2};
 
-const SOLID: Style = Style::new(Source::Solid, Format::Rgba, Coverage::Opaque);
+pub(super) const SOLID: Style = Style::new(Source::Solid, Format::Rgba, Coverage::Opaque);
 
 impl Canvas<'_> {
     /// Fills a box from its top left corner.

@@ -10,6 +10,18 @@ use glam::{Affine2, Mat2, Vec2};
 use serde::{Deserialize, Serialize};
 
 /// Draws a picture, or a frame of a sheet, at the entity's transform.
+///
+/// ```
+/// # use brimful_engine::prelude::*;
+/// # use brimful_testkit::Fixture;
+/// # use serde_json::json;
+/// # let fixture = Fixture::new(2, 1).picture("sprites/flag.png", &["RB"]);
+/// # let mut console = fixture.config("preload", json!(["sprites/flag.png"])).boot();
+/// // sprites/flag.png is a red pixel and then a blue one, and the game preloads it.
+/// let flag = Sprite { flip_x: true, ..Sprite::new("flag") };
+/// console.context().world.spawn((Transform::at(vec2(1.0, 0.5)), flag)).unwrap();
+/// assert_eq!(console.draw(), [Color::hex(0x0000ff), Color::hex(0xff0000)]);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Sprite {
     /// A whole picture, drawn unless there is a `sheet`.
@@ -110,7 +122,7 @@ impl Canvas<'_> {
                 &Sprite { pivot: Some(Vec2::ZERO), ..Sprite::default() },
                 Affine2::from_translation(corner),
             ),
-            None => self.warn_not_loaded(image),
+            None => self.supplies.warnings.missing(image, self.supplies.assets),
         }
     }
 
@@ -161,7 +173,9 @@ impl Canvas<'_> {
             Some(frame) => {
                 self.with_material(sprite.material, |canvas| canvas.placed_frame(frame, sprite, placement))
             }
-            None if sprite.sheet.is_none() => self.warn_not_loaded(sprite.image.into()),
+            None if sprite.sheet.is_none() => {
+                self.supplies.warnings.missing(Named::from(sprite.image), self.supplies.assets)
+            }
             None => self.warn_of_frame(sprite.sheet.into(), sprite.frame.into()),
         }
     }
@@ -178,13 +192,6 @@ impl Canvas<'_> {
         match sprite.size {
             None => self.texture(texture.offset, texture.size, texture.style, sprite.tint, to_screen),
             Some(size) => self.stretched(frame, size, texture, to_screen),
-        }
-    }
-
-    #[cold]
-    fn warn_not_loaded(&self, image: Named<'_, ImageRef>) {
-        if !image.id.is_none() {
-            self.supplies.warnings.not_loaded(image.id.hash(), image.describe(self.supplies.assets));
         }
     }
 

@@ -67,7 +67,7 @@ impl<'de> Document<'de> {
     }
 
     /// For a file that another program wrote: keys that a struct does not know are skipped, not reported.
-    pub fn foreign(self) -> Self {
+    pub(crate) fn foreign(self) -> Self {
         Self { skips_unknown_keys: true, ..self }
     }
 
@@ -103,7 +103,7 @@ impl<'de> Document<'de> {
     }
 
     /// Reads the value at an earlier [`Value::offset`] again, for one that depends on a later key.
-    pub fn read_at<T>(
+    pub(crate) fn read_at<T>(
         &self,
         offset: usize,
         read: impl FnOnce(Value<'_, 'de>) -> Result<T, Failed>,
@@ -128,7 +128,12 @@ impl<'de> Document<'de> {
     }
 
     /// Reports that what stands at `offset` did not fit, which ends the load.
-    pub fn shortfall(&self, offset: usize, shortfall: Shortfall, activity: impl fmt::Display) -> Failed {
+    pub(crate) fn shortfall(
+        &self,
+        offset: usize,
+        shortfall: Shortfall,
+        activity: impl fmt::Display,
+    ) -> Failed {
         self.faults.report_last(self.path, self.position(offset), shortfall.during(activity))
     }
 
@@ -152,7 +157,7 @@ impl<'de> Document<'de> {
 
     /// Whether reading cannot or should not go on.
     #[inline]
-    pub fn stopped(&self) -> bool {
+    pub(crate) fn stopped(&self) -> bool {
         self.broken.get() || self.faults.given_up()
     }
 

@@ -77,8 +77,13 @@ impl<'a> Faults<'a> {
         Failed
     }
 
+    /// Reports a fault in a file as a whole.
+    pub(crate) fn unreadable(&self, file: &str, cause: impl fmt::Display) -> Failed {
+        self.report(file, Position::START, format_args!("cannot read this file: {cause}"))
+    }
+
     /// Reports a fault, such as a shortfall, after which the rest of the load would only repeat it.
-    pub fn report_last(&self, file: &str, position: Position, message: impl fmt::Display) -> Failed {
+    pub(crate) fn report_last(&self, file: &str, position: Position, message: impl fmt::Display) -> Failed {
         self.report(file, position, message);
         self.given_up.set(true);
         Failed
@@ -86,7 +91,7 @@ impl<'a> Faults<'a> {
 
     /// Whether the load should stop now.
     #[inline]
-    pub fn given_up(&self) -> bool {
+    pub(crate) fn given_up(&self) -> bool {
         self.given_up.get()
     }
 

@@ -39,7 +39,7 @@ impl<'de> Value<'_, 'de> {
     }
 
     /// Reads a number that must lie in `range`.
-    pub fn read_within<T: Deserialize<'de> + PartialOrd + Display>(
+    pub(crate) fn read_within<T: Deserialize<'de> + PartialOrd + Display>(
         self,
         range: RangeInclusive<T>,
     ) -> Result<T, Failed> {

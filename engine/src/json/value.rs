@@ -94,7 +94,7 @@ impl<'v, 'de> Value<'v, 'de> {
     }
 
     /// Reports that this value's `key` is none of those `known`, and names the nearest.
-    pub fn unknown_key<'k>(&self, key: Key<'_>, known: impl IntoIterator<Item = &'k str>) -> Failed {
+    pub(crate) fn unknown_key<'k>(&self, key: Key<'_>, known: impl IntoIterator<Item = &'k str>) -> Failed {
         self.document.unknown_key(key, known)
     }
 
@@ -129,6 +129,12 @@ impl<'v, 'de> Value<'v, 'de> {
     pub fn string(self) -> Result<&'de str, Failed> {
         self.expect(Shape::String)?;
         self.document.string()
+    }
+
+    /// The text of a string, and its offset.
+    pub(crate) fn located(self) -> Result<(&'de str, usize), Failed> {
+        let offset = self.offset;
+        Ok((self.string()?, offset))
     }
 
     /// Counts the value as read, for a caller that knows its `length` in bytes and that it has no fault.

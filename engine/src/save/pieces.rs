@@ -32,7 +32,7 @@ impl<'a> Pieces<'a> {
         faults: &'a Faults<'a>,
     ) -> Result<Self, SaveError> {
         let fail = |error, cause: &dyn fmt::Display| {
-            faults.report(name, Position::START, format_args!("cannot read this file: {cause}"));
+            faults.unreadable(name, cause);
             Err(error)
         };
         let length = match storage.size(name) {

@@ -1,7 +1,7 @@
 //! The one path by which a save, a snapshot or a tick of the rewind ring becomes the running game.
 
 use super::{Moment, Notes};
-use crate::assets::{Assets, Loading, Marks, Name, SceneRef};
+use crate::assets::{Assets, Marks, Name, SceneRef};
 use crate::json::{Failed, Faults};
 use crate::memory::Arena;
 use crate::platform::{Files, Platform, Storage};
@@ -112,6 +112,6 @@ impl Restorer<'_> {
 
 impl Parts<'_> {
     fn loader<'a>(&'a mut self, files: &'a mut dyn Files, faults: &'a Faults<'a>) -> Loader<'a> {
-        Loader { world: self.world, scratch: self.scratch, loading: Loading::new(self.assets, files, faults) }
+        Loader::new(self.world, self.assets, self.scratch, files, faults)
     }
 }

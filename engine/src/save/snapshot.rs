@@ -54,9 +54,7 @@ impl Notes<'_> {
     }
 
     fn pieces(self, mut each: impl FnMut(&[u8])) {
-        let (marks, places) = (self.assets.marks(), self.scenes.places());
-        let [scene, sprites, sound] =
-            [marks.scene, marks.sprites, marks.sound].map(|mark| mark.bytes() as u32);
+        let ([scene, sprites, sound], places) = (self.assets.marks().heights(), self.scenes.places());
         each(bytemuck::bytes_of::<Stamp>(&[
             self.scene_changes as u32,
             scene,

@@ -1,6 +1,7 @@
 //! Archetype files, and the `components` object that they share with a scene's entities.
 
-use crate::assets::{AssetId, AssetKind, Loading, PartMentions};
+use super::sheetless;
+use crate::assets::{AssetId, AssetKind, Loading, Origin, PartMentions};
 use crate::json::{Document, Failed, Merger, Shape, Value};
 use crate::memory::{Arena, Buffer, Shortfall};
 use crate::world::{Draft, Persistent, Prototype, World};
@@ -37,16 +38,14 @@ impl<'a> Archetypes<'a> {
         })
     }
 
-    /// An archetype, loaded with its ancestors if need be. One with faults has them reported once, and stands
-    /// as far as it could be read. Loading uses the draft.
+    /// Starts the draft again as an archetype, which is loaded with its ancestors if need be. One with faults has
+    /// them reported once, and stands as far as it could be read.
     #[inline]
-    pub fn get(&mut self, loading: &mut Loading<'_>, archetype: AssetId) -> Prototype {
-        loading
-            .assets
-            .table
-            .get(archetype.hash)
-            .copied()
-            .unwrap_or_else(|| self.load_chain(loading, archetype))
+    pub fn start_from(&mut self, loading: &mut Loading<'_>, archetype: AssetId) {
+        let loaded = loading.assets.table.get(archetype.hash).copied();
+        let prototype = loaded.unwrap_or_else(|| self.load_chain(loading, archetype));
+        self.draft.clear();
+        self.draft.inherit(prototype, &loading.assets.table.stack);
     }
 
     fn load_chain(&mut self, loading: &mut Loading<'_>, archetype: AssetId) -> Prototype {
@@ -58,9 +57,8 @@ impl<'a> Archetypes<'a> {
                 Ok(Progress::Extends(parent)) if chain.push(parent).is_ok() => continue,
                 _ => Prototype::EMPTY,
             };
-            if let Err(short) = loading.assets.table.insert(current.hash, prototype) {
-                loading.shortfall(current, short);
-            }
+            // A shortfall ends the load by itself.
+            let _ = loading.store(current, prototype);
             chain.pop();
         }
         prototype
@@ -152,5 +150,11 @@ fn merge_components(
         })
     });
     mentions.note(loading, document, |each| draft.components().for_each(|value| value.ids(each)));
+    for frame in sheetless::frames(draft) {
+        if let Some(offset) = mentions.offset_of(frame.hash()) {
+            loading
+                .note_sheetless(frame, Origin { file: document.path(), position: document.position(offset) });
+        }
+    }
     merged
 }

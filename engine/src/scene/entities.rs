@@ -1,9 +1,10 @@
 //! The `entities` list of a scene file.
 
 use super::archetype::Archetypes;
+use super::sheetless;
 use super::stencils::Stencils;
 use crate::assets::{ArchetypeRef, AssetId, AssetKind, Loading, Name, mix};
-use crate::json::{Document, Failed, Mention, Value, suggest};
+use crate::json::{Document, Failed, Value, suggest};
 use crate::memory::{Arena, Buffer, Shortfall};
 use crate::world::{Birth, Entity, MAX_ANCESTORS, Parent, Persistent, World};
 
@@ -87,6 +88,7 @@ impl<'a> Spawner<'a> {
         // An entity with faults is still spawned, so that what it names is checked too.
         let (entry, result) = self.read(loading, value);
         let draft = &mut self.archetypes.draft;
+        let result = result.and_then(|()| sheetless::check(loading, draft));
         draft.set(entry.name.map(|(name, _)| name));
         draft.set(entry.parent.map(|_| Parent::default()));
         let identity = entry.name.map_or(mix(self.scene.hash, self.listed), |(name, _)| name.hash());
@@ -123,11 +125,8 @@ impl<'a> Spawner<'a> {
         self.archetypes.transform_offset = None;
         let result = value.object(|key, value| {
             let offset = value.offset();
-            let name = |value: Value<'_, '_>, loading: &mut Loading<'_>| {
-                let id = value.string()?;
-                loading
-                    .note(document, Mention { kind: AssetKind::Name.name(), id, offset })
-                    .map(|()| Some((Name::new(id), offset)))
+            let mut name = |value| {
+                loading.read_id(AssetKind::Name, value).map(|id| Some((bytemuck::cast(id.hash), offset)))
             };
             match key.text {
                 "archetype" if entry.archetype.is_some() => {
@@ -136,17 +135,15 @@ impl<'a> Spawner<'a> {
                 "archetype" => {
                     let id = entry.archetype.insert(value.string()?);
                     let archetype = loading.note_id(document, AssetKind::Archetype, id, offset)?;
-                    let prototype = self.archetypes.get(loading, archetype);
-                    self.archetypes.draft.clear();
-                    self.archetypes.draft.inherit(prototype, &loading.assets.table.stack);
+                    self.archetypes.start_from(loading, archetype);
                 }
                 "components" if entry.archetype.is_some() => {
                     self.archetypes.merge_components(loading, value)?
                 }
                 // An archetype may still follow, and it is what the components are laid over.
                 "components" => entry.postponed = Some(offset),
-                "name" => entry.name = name(value, loading)?,
-                "parent" => entry.parent = name(value, loading)?,
+                "name" => entry.name = name(value)?,
+                "parent" => entry.parent = name(value)?,
                 "persistent" => entry.persistent = Some(value.read()?),
                 _ => {
                     return Err(

@@ -1,9 +1,11 @@
 //! Loads everything that a set of entities can reach, one file at a time.
 
 use super::archetype::Archetypes;
-use crate::assets::{AssetKind, Loading, Request, Requests};
-use crate::json::Failed;
+use super::sheetless;
+use crate::assets::{AssetId, AssetKind, Assets, Loading, Request, Requests};
+use crate::json::{Failed, Faults};
 use crate::memory::Arena;
+use crate::platform::Files;
 use crate::world::{Entity, Erased, World};
 
 /// A load, with the world that it fills.
@@ -13,7 +15,17 @@ pub(crate) struct Loader<'a> {
     pub loading: Loading<'a>,
 }
 
-impl Loader<'_> {
+impl<'a> Loader<'a> {
+    pub fn new(
+        world: &'a mut World,
+        assets: &'a mut Assets,
+        scratch: &'a mut Arena,
+        files: &'a mut dyn Files,
+        faults: &'a Faults<'a>,
+    ) -> Self {
+        Self { world, scratch, loading: Loading::new(assets, files, faults) }
+    }
+
     /// Queues what every entity of the top scene and the game's state name.
     pub fn request_reachable(&mut self) {
         self.request_named_by(World::is_in_top_scene);
@@ -58,30 +70,34 @@ impl Loader<'_> {
             return Ok(());
         }
         match asset.kind {
-            AssetKind::Archetype => self.load_archetype(request),
+            AssetKind::Archetype => self.load_archetype(asset),
             AssetKind::Image => self.loading.load_image(asset),
-            AssetKind::Machine => self.loading.load_machine(request, self.scratch),
+            AssetKind::Machine => self.loading.load_machine(asset, self.scratch),
             AssetKind::Animations => self.loading.load_animations(request, self.scratch),
-            AssetKind::Material => self.loading.load_material(request, self.scratch),
-            AssetKind::Font => self.loading.load_font(request, self.scratch),
+            AssetKind::Material => self.loading.load_material(asset, self.scratch),
+            AssetKind::Font => self.loading.load_font(asset, self.scratch),
             AssetKind::Sheet => self.loading.load_sheet(request, self.scratch),
-            AssetKind::Sound | AssetKind::Music => self.loading.load_sound(request, self.scratch),
-            AssetKind::Map => self.load_map(request),
+            AssetKind::Sound | AssetKind::Music => self.loading.load_sound(asset),
+            AssetKind::Map => self.load_map(asset),
             AssetKind::Scene | AssetKind::Frame | AssetKind::Clip | AssetKind::Name => {
                 self.loading.locate(asset).map(drop)
             }
         }
     }
 
-    fn load_archetype(&mut self, Request { asset, .. }: Request) -> Result<(), Failed> {
+    fn load_archetype(&mut self, asset: AssetId) -> Result<(), Failed> {
         let (world, loading) = (&*self.world, &mut self.loading);
         let mut archetypes =
             Archetypes::new(world, self.scratch).map_err(|short| loading.shortfall(asset, short))?;
-        let prototype = archetypes.get(loading, asset);
-        archetypes.draft.clear();
-        archetypes.draft.inherit(prototype, &loading.assets.table.stack);
+        archetypes.start_from(loading, asset);
         archetypes.draft.components().for_each(|value| request_named(loading, value));
-        Ok(())
+        // One that nothing else names is only being checked, and may be a base that others finish.
+        let first_named_in = loading.assets.origin(asset).and_then(|origin| asset.kind.id_of(origin.file));
+        if first_named_in == loading.assets.text(asset) {
+            Ok(())
+        } else {
+            sheetless::check(loading, &archetypes.draft)
+        }
     }
 }
 

@@ -5,6 +5,7 @@ use super::Loader;
 use super::archetype::Archetypes;
 use super::loader::request_named;
 use super::overrides::Overrides;
+use super::sheetless;
 use crate::assets::map::Map;
 use crate::assets::{ArchetypeRef, AssetId, AssetKind, Assets, Loading, Name, Origin, Path, Request, mix};
 use crate::graphics::Sprite;
@@ -17,7 +18,7 @@ use core::fmt;
 use xxhash_rust::xxh64::Xxh64;
 
 impl Loader<'_> {
-    pub(super) fn load_map(&mut self, Request { asset, .. }: Request) -> Result<(), Failed> {
+    pub(super) fn load_map(&mut self, asset: AssetId) -> Result<(), Failed> {
         let map = self.loading.read_map(asset, self.scratch)?;
         self.scratch.reset();
         let casting = Casting::new(self.world, &mut self.loading, self.scratch, asset, map);
@@ -110,10 +111,8 @@ impl<'a> Casting<'a> {
         };
         loading.assets.label(archetype, &class, origin).map_err(full)?;
 
-        let prototype = self.archetypes.get(loading, archetype);
+        self.archetypes.start_from(loading, archetype);
         let draft = &mut self.archetypes.draft;
-        draft.clear();
-        draft.inherit(prototype, &loading.assets.table.stack);
         let mut changed = Ok(false);
         for place in 0..count {
             let property = *object.properties(&self.map, loading.assets).stored().nth(place).ok_or(Failed)?;
@@ -124,6 +123,16 @@ impl<'a> Casting<'a> {
             return loading.request(Request::whole(archetype)).map(|()| archetype.hash);
         }
         draft.components().for_each(|value| request_named(loading, value));
+        for frame in sheetless::frames(draft) {
+            let texts = object
+                .properties(&self.map, loading.assets)
+                .stored()
+                .filter_map(|stored| stored.value().name());
+            if texts.filter_map(|text| loading.assets.text(text)).any(|text| frame == text.into()) {
+                loading.note_sheetless(frame, origin);
+            }
+        }
+        sheetless::check(loading, draft)?;
         let (key, table) = (mix(self.asset.hash, index as u64 + 1), &mut loading.assets.table);
         draft
             .store(&mut table.stack)

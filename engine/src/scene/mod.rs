@@ -8,6 +8,7 @@ mod file;
 mod loader;
 mod map_objects;
 mod overrides;
+mod sheetless;
 mod stack;
 mod stencils;
 mod survivors;

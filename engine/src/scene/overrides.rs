@@ -3,7 +3,7 @@
 
 use crate::assets::map::{Property, StoredProperty};
 use crate::assets::{AssetId, AssetKind, Assets, Loading, Origin, Path};
-use crate::json::{Document, Failed, Fault, Faults, Merger};
+use crate::json::{Document, Failed, Fault, Faults, Merger, quoted};
 use crate::memory::{Arena, Buffer, Shortfall};
 use crate::platform::{Color, clipped};
 use crate::world::{Draft, World};
@@ -150,15 +150,4 @@ impl Write for Text<'_> {
         self.1 = self.0.extend(text.as_bytes());
         self.1.map_err(|_| fmt::Error)
     }
-}
-
-fn quoted(text: &str) -> impl fmt::Display {
-    fmt::from_fn(move |f| {
-        f.write_char('"')?;
-        text.chars().try_for_each(|letter| match letter {
-            '"' | '\\' | '\0'..' ' => write!(f, "\\u{:04x}", u32::from(letter)),
-            _ => f.write_char(letter),
-        })?;
-        f.write_char('"')
-    })
 }

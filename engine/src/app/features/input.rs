@@ -102,7 +102,7 @@ impl Engine {
     ) -> Result<(), SaveError> {
         let Context { config, scratch, .. } = &mut self.cx;
         let unreadable = |error| {
-            faults.report(FILE, Position::START, format_args!("cannot read this file: {error}"));
+            faults.unreadable(FILE, error);
             SaveError::Storage
         };
         let length = match storage.size(FILE) {

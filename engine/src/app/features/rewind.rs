@@ -1,8 +1,7 @@
 //! How a game or a tool goes back in time: snapshots, and the ring that holds one for each recent tick.
 
 use super::saves::logging_faults;
-use crate::app::{Config, Context, Engine, Game, Textures};
-use crate::assets::Assets;
+use crate::app::{Config, Context, Engine, Game};
 use crate::input::InputState;
 use crate::json::{Failed, Faults, Position};
 use crate::memory::OutOfMemory;
@@ -153,10 +152,7 @@ impl Engine {
             cx: Context { world, assets, scratch, frame, scenes, warnings, config, ring, .. },
             ..
         } = self;
-        let make_textures = |scene, assets: &mut Assets| {
-            let mut textures = Textures { scene, assets, warnings };
-            game.texture_makers.iter().for_each(|maker| maker(&mut textures));
-        };
+        let make_textures = game.texture_maker(warnings);
         let (parts, spared) = (Parts { world, assets, scratch }, spared(game, spare_kept));
         let mut restorer =
             Restorer { parts, scenes, make_textures: &make_textures, spared, read_files: false };
@@ -164,6 +160,7 @@ impl Engine {
         let result =
             lend(game, config, ring, &mut |source| restorer.restore(source, frame, platform, faults));
         self.scene_changes += u64::from(restorer.read_files);
+        drop(make_textures);
         match result {
             Ok(()) => self.arrive(),
             Err(NotRestored::AsItWas) => {}

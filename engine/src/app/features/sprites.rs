@@ -1,7 +1,7 @@
 //! How a game reaches sprites and their animation, and loads and releases them in play.
 
 use crate::app::{Context, Game, Phase};
-use crate::assets::{AssetKind, ClipName, Loading, MAX_ID_BYTES, Name, Named, Origin};
+use crate::assets::{AssetKind, ClipName, MAX_ID_BYTES, Name, Named, Origin};
 use crate::graphics::animation::{self, Animator, ClipEvent};
 use crate::graphics::{self, Sprite};
 use crate::json::{Failed, Faults, Position};
@@ -86,8 +86,7 @@ impl Context {
             return Ok(());
         }
         self.scratch.reset();
-        let loading = Loading::new(&mut self.assets, files, faults);
-        let mut loader = Loader { world: &mut self.world, scratch: &mut self.scratch, loading };
+        let mut loader = Loader::new(&mut self.world, &mut self.assets, &mut self.scratch, files, faults);
         let (marks, requested) = loader.loading.request_wishes();
         let loaded = requested.and_then(|()| loader.load_requested());
         loaded.inspect_err(|Failed| self.assets.rewind(marks))

@@ -22,19 +22,18 @@ const CLIP_KEYS: [&str; 12] = [
     "end event",
 ];
 
-pub(super) fn load(loading: &mut Loading<'_>, animations: AssetId, scratch: &Arena) -> Result<(), Failed> {
-    let path = loading.locate(animations)?;
-    let bytes = loading.read(animations, &path, scratch)?;
-    let document = Document::new(&path, bytes, scratch, loading.faults)?;
+pub(super) fn read(
+    loading: &mut Loading<'_>,
+    animations: AssetId,
+    document: &Document<'_>,
+    scratch: &Arena,
+) -> Result<(), Failed> {
     let (mut sheet, mut clips) = (None, None);
     let top_read = document.read(|top| {
         top.object(|key, value| {
-            let offset = value.offset();
             match key.text {
-                "sheet" => {
-                    sheet = Some(loading.note_id(&document, AssetKind::Sheet, value.string()?, offset)?)
-                }
-                "animations" => clips = Some(offset),
+                "sheet" => sheet = Some(loading.read_id(AssetKind::Sheet, value)?),
+                "animations" => clips = Some(value.offset()),
                 _ => return Err(value.unknown_key(key, ["sheet", "animations"])),
             }
             Ok(())
@@ -49,7 +48,7 @@ pub(super) fn load(loading: &mut Loading<'_>, animations: AssetId, scratch: &Are
     let catalog = Catalog::read(loading, sheet, &sheet_path, scratch)?;
     let mut reader = Reader {
         loading,
-        document: &document,
+        document,
         builder: Builder::new(animations, sheet, &catalog, scratch),
         successors: Buffer::new(scratch),
         events: Buffer::new(scratch),
@@ -94,7 +93,8 @@ struct Written<'s> {
 impl<'s> Reader<'_, '_, 's> {
     fn read_clip(&mut self, name: Key<'s>, clip: Value<'_, 's>) -> Result<(), Failed> {
         let (document, mut written, mut settings) = (self.document, Written::default(), Settings::default());
-        let id = self.note(AssetKind::Clip, name.text, name.offset)?;
+        let id =
+            bytemuck::cast(self.loading.note_id(document, AssetKind::Clip, name.text, name.offset)?.hash);
         if name.text.is_empty() || self.builder.has(self.loading, id) {
             return Err(document.fault(name.offset, "each clip needs a name of its own"));
         }
@@ -142,14 +142,14 @@ impl<'s> Reader<'_, '_, 's> {
             "frames" => written.frames = Some(offset),
             "durations" => written.durations = Some(offset),
             "events" => written.events = Some(offset),
-            "tag" => written.tag = Some((value.string()?, offset)),
+            "tag" => written.tag = Some(value.located()?),
             "direction" => written.direction = Some(value.read()?),
             "loop" => written.looping = Some((value.read()?, offset)),
             "repeat" => written.repeat = Some(value.read_within(1..=u16::MAX.into())?),
             "frames per second" => settings.frames_per_second = Some(value.read_within(0.001..=1000.0)?),
             "speed" => settings.speed = Some(value.read_within(0.0..=MAX_SPEED)?),
             "overrideable" => settings.holds_requests = !value.read::<bool>()?,
-            "end event" => settings.end_event = self.note(AssetKind::Name, value.string()?, offset)?,
+            "end event" => settings.end_event = self.read_name(value)?,
             "next" => {
                 let next = value.string()?;
                 settings.next = ClipName::new(next);
@@ -286,14 +286,13 @@ impl<'s> Reader<'_, '_, 's> {
     }
 
     fn read_event(&mut self, name: Value<'_, 's>) -> Result<(), Failed> {
-        let offset = name.offset();
-        let name = self.note(AssetKind::Name, name.string()?, offset)?;
+        let (offset, name) = (name.offset(), self.read_name(name)?);
         let pushed = self.events.push(name);
         self.room(offset, pushed)
     }
 
-    fn note<T: bytemuck::Pod>(&mut self, kind: AssetKind, text: &str, offset: usize) -> Result<T, Failed> {
-        self.loading.note_id(self.document, kind, text, offset).map(|id| bytemuck::cast(id.hash))
+    fn read_name(&mut self, value: Value<'_, '_>) -> Result<Name, Failed> {
+        self.loading.read_id(AssetKind::Name, value).map(|id| bytemuck::cast(id.hash))
     }
 
     fn room<T>(&self, offset: usize, result: Result<T, Shortfall>) -> Result<T, Failed> {

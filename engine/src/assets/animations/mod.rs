@@ -54,8 +54,8 @@ impl Assets {
 
 impl Loading<'_> {
     /// Loads `request`, and checks every other waiting request for the same animations.
-    pub(crate) fn load_animations(&mut self, request: Request, scratch: &mut Arena) -> Result<(), Failed> {
-        let (asset, scratch) = (request.asset, &*scratch);
+    pub(crate) fn load_animations(&mut self, request: Request, scratch: &Arena) -> Result<(), Failed> {
+        let asset = request.asset;
         let (parts, _) = self.take_parts::<ClipName>(request, scratch)?;
         if self.assets.table.get::<Contents>(asset.hash).is_none() {
             if self.find(asset)?.is_none()
@@ -63,7 +63,9 @@ impl Loading<'_> {
             {
                 self.load_tags(asset, sheet, scratch)?;
             } else {
-                file::load(self, asset, scratch)?;
+                self.with_document(asset, scratch, |loading, document| {
+                    file::read(loading, asset, &document, scratch)
+                })?;
             }
         }
         let animations = bytemuck::cast(asset.hash);
@@ -133,10 +135,7 @@ impl Builder<'_, '_> {
         let first =
             self.names.first().and_then(|&name| loading.assets.clip(bytemuck::cast(animations.hash), name));
         match first.copied() {
-            Some(clip) => {
-                let stored = loading.assets.table.insert(animations.hash, clip);
-                stored.map_err(|short| loading.shortfall(animations, short))?;
-            }
+            Some(clip) => loading.store(animations, clip)?,
             None if self.catalog.len() == 0 => return Err(loading.report_empty_sheet(self.sheet)),
             None => {
                 self.picks.clear();
@@ -145,11 +144,7 @@ impl Builder<'_, '_> {
                 self.store(loading, ClipName::NONE, Settings::default())?;
             }
         }
-        let table = &mut loading.assets.table;
-        let stored = table
-            .stack
-            .push_slice(&self.names)
-            .and_then(|list| table.insert(animations.hash, Contents(list)));
-        stored.map(drop).map_err(|short| loading.shortfall(animations, short))
+        let names = loading.assets.table.stack.push_slice(&self.names);
+        loading.store(animations, Contents(names.map_err(|short| loading.shortfall(animations, short))?))
     }
 }

@@ -93,7 +93,7 @@ impl Loading<'_> {
                 )
             })?;
         }
-        self.assets.table.insert(font.hash, record).map(drop).map_err(|short| self.shortfall(font, short))
+        self.store(font, record)
     }
 
     /// What `lines` hold, each with its place among them, sorted by `key`. Of equal keys the last stands.

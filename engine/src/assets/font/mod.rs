@@ -13,12 +13,12 @@ pub(crate) use bitmap::Bitmaps;
 pub(crate) use outline::Outlines;
 
 use super::{AssetId, AssetKind, Assets, FontRef, Loading, Request};
-use crate::json::{Document, Failed, Value};
+use crate::json::{Failed, Value};
 use crate::memory::{Arena, Record, Span};
 use bytemuck::{Pod, Zeroable};
 
 /// The most fonts in one list.
-pub const MAX_LISTED_FONTS: usize = 8;
+pub(crate) const MAX_LISTED_FONTS: usize = 8;
 
 /// A font's measurements, in its own units.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -82,17 +82,17 @@ impl Assets {
 }
 
 impl Loading<'_> {
-    pub(crate) fn load_font(&mut self, request: Request, scratch: &mut Arena) -> Result<(), Failed> {
-        let path = self.locate(request.asset)?;
+    pub(crate) fn load_font(&mut self, font: AssetId, scratch: &Arena) -> Result<(), Failed> {
+        let path = self.locate(font)?;
         match path.rsplit('.').next() {
-            Some("fnt") => self.load_bitmap_font(request.asset, &path, scratch),
-            Some("json") => self.load_font_list(request.asset, &path, scratch),
-            _ => self.load_outline_font(request.asset, &path, scratch),
+            Some("fnt") => self.load_bitmap_font(font, &path, scratch),
+            Some("json") => self.load_font_list(font, &path, scratch),
+            _ => self.load_outline_font(font, &path, scratch),
         }
     }
 
     fn load_font_list(&mut self, list: AssetId, path: &str, scratch: &Arena) -> Result<(), Failed> {
-        let document = Document::new(path, self.read(list, path, scratch)?, scratch, self.faults)?;
+        let document = self.document(list, path, scratch)?;
         let mut fonts = heapless::Vec::<FontRef, MAX_LISTED_FONTS>::new();
         document.read(|top| {
             top.object(|key, value| match key.text {
@@ -111,15 +111,13 @@ impl Loading<'_> {
         if fonts.is_empty() {
             return Err(document.fault(0, "this list needs at least one id in \"fonts\""));
         }
-        let table = &mut self.assets.table;
-        let stored =
-            table.stack.push_slice(&fonts).and_then(|fonts| table.insert(list.hash, FontList(fonts)));
-        stored.map(drop).map_err(|short| self.shortfall(list, short))
+        let fonts =
+            self.assets.table.stack.push_slice(&fonts).map_err(|short| self.shortfall(list, short))?;
+        self.store(list, FontList(fonts))
     }
 
     fn request_listed_font(&mut self, item: Value<'_, '_>) -> Result<FontRef, Failed> {
-        let (document, offset) = (item.document(), item.offset());
-        let id = item.string()?;
+        let (document, (id, offset)) = (item.document(), item.located()?);
         let font = self.note_id(document, AssetKind::Font, id, offset)?;
         if self.locate(font)?.ends_with(".json") {
             return Err(

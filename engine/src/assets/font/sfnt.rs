@@ -29,10 +29,10 @@ impl Loading<'_> {
         let tables = Tables { cmap, hmtx, loca, glyf, cff, kern, gpos };
         let (mut record, pair_tables) = describe(&self.assets.table.stack, [head, hhea, maxp, os2], tables)
             .map_err(|cause| self.unreadable(path, cause))?;
-        let table = &mut self.assets.table;
-        let stored =
-            record.index(&pair_tables, &mut table.stack).and_then(|()| table.insert(font.hash, record));
-        stored.map(drop).map_err(|short| self.shortfall(font, short))
+        record
+            .index(&pair_tables, &mut self.assets.table.stack)
+            .map_err(|short| self.shortfall(font, short))?;
+        self.store(font, record)
     }
 
     /// The tables of [`KEPT`]. One that the file lacks is empty.

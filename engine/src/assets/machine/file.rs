@@ -11,23 +11,18 @@ const TRANSITION_KEYS: [&str; 10] =
     ["to", "sees", "lost", "near", "far", "after", "blocked", "arrived", "finished", "signal"];
 
 impl Loading<'_> {
-    pub(crate) fn load_machine(
-        &mut self,
-        Request { asset, .. }: Request,
-        scratch: &mut Arena,
-    ) -> Result<(), Failed> {
-        let path = self.locate(asset)?;
-        let document = Document::new(&path, self.read(asset, &path, scratch)?, scratch, self.faults)?;
-        let (names, transitions) = (Buffer::new(scratch), Buffer::new(scratch));
-        let mut reader = Reader { loading: self, asset, names, transitions, animations: None };
-        let outline = document.read(|top| reader.outline(top));
-        if reader.names.is_empty() || document.stopped() {
-            let message = "a machine needs \"states\": an object with at least one state in it";
-            return outline.and_then(|()| Err(document.fault(0, message)));
-        }
-        let stored = document.read_at(0, |top| reader.machine(top));
-        let stored = outline.and(stored)?;
-        self.assets.table.insert(asset.hash, stored).map(drop).map_err(|short| self.shortfall(asset, short))
+    pub(crate) fn load_machine(&mut self, asset: AssetId, scratch: &Arena) -> Result<(), Failed> {
+        let stored = self.with_document(asset, scratch, |loading, document| {
+            let (names, transitions) = (Buffer::new(scratch), Buffer::new(scratch));
+            let mut reader = Reader { loading, asset, names, transitions, animations: None };
+            let outline = document.read(|top| reader.outline(top));
+            if reader.names.is_empty() || document.stopped() {
+                let message = "a machine needs \"states\": an object with at least one state in it";
+                return outline.and_then(|()| Err(document.fault(0, message)));
+            }
+            outline.and(document.read_at(0, |top| reader.machine(top)))
+        })?;
+        self.store(asset, stored)
     }
 }
 

@@ -8,7 +8,7 @@ use bytemuck::{Pod, Zeroable};
 use serde::Deserialize;
 
 /// The most states that one machine can have.
-pub const MAX_STATES: usize = 256;
+const MAX_STATES: usize = 256;
 
 /// What a state does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]

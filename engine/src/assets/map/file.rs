@@ -12,13 +12,13 @@ use bytemuck::{Zeroable, cast};
 use glam::{IVec2, Vec2};
 
 /// The most cells that a layer can have across or down, and how far from the origin a chunk can start.
-pub const MAX_SIDE: i32 = 1 << 15;
+pub(crate) const MAX_SIDE: i32 = 1 << 15;
 
 /// The most cells that a layer can have. A whole map can have 16 times as many.
-pub const MAX_CELLS: usize = 1 << 24;
+pub(super) const MAX_CELLS: usize = 1 << 24;
 
 /// The most layers that a map can have.
-pub const MAX_LAYERS: usize = 1024;
+pub(super) const MAX_LAYERS: usize = 1024;
 
 /// A tileset that the map lists.
 #[derive(Clone, Copy)]
@@ -56,21 +56,20 @@ pub(super) struct Reader<'l, 'a, 's> {
 impl Loading<'_> {
     /// Stores all of a map but the index of its objects, which depends on which of them are spawned.
     pub(crate) fn read_map(&mut self, asset: AssetId, scratch: &Arena) -> Result<Map, Failed> {
-        let path = self.locate(asset)?;
-        let bytes = self.read(asset, &path, scratch)?;
-        let document = Document::new(&path, bytes, scratch, self.faults)?.foreign();
-        let mut reader = Reader {
-            loading: self,
-            scratch,
-            asset,
-            layers: Buffer::new(scratch),
-            listed: Buffer::new(scratch),
-            uses: Buffer::new(scratch),
-            templates: Buffer::new(scratch),
-            properties: Buffer::new(scratch),
-            cutter: Cutter::new(scratch),
-        };
-        reader.read_map(&document)
+        self.with_document(asset, scratch, |loading, document| {
+            let mut reader = Reader {
+                loading,
+                scratch,
+                asset,
+                layers: Buffer::new(scratch),
+                listed: Buffer::new(scratch),
+                uses: Buffer::new(scratch),
+                templates: Buffer::new(scratch),
+                properties: Buffer::new(scratch),
+                cutter: Cutter::new(scratch),
+            };
+            reader.read_map(&document.foreign())
+        })
     }
 }
 
@@ -192,8 +191,7 @@ impl<'s> Reader<'_, '_, 's> {
     }
 
     pub(super) fn read_name(&mut self, value: Value<'_, '_>) -> Result<Name, Failed> {
-        let (document, offset) = (value.document(), value.offset());
-        self.name(document, value.string()?, offset)
+        self.loading.read_id(AssetKind::Name, value).map(|id| cast(id.hash))
     }
 
     /// The file that `document` names at `offset`.

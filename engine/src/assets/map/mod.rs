@@ -28,7 +28,8 @@ mod tileset;
 mod tree;
 
 pub(crate) use cells::{BLOCK_SIDE, Block};
-pub use file::{MAX_CELLS, MAX_LAYERS, MAX_SIDE};
+pub(crate) use file::MAX_SIDE;
+use file::{MAX_CELLS, MAX_LAYERS};
 pub(crate) use layer::Layer;
 pub use object::ObjectShape;
 pub(crate) use object::{Object, Zone};

@@ -136,8 +136,7 @@ impl<'s> Reader<'_, '_, 's> {
         if let Some(&(_, known)) = self.templates.iter().find(|(other, _)| *other == key) {
             return Ok(known);
         }
-        let bytes = self.loading.read(self.asset, &path, self.scratch)?;
-        let document = Document::new(&path, bytes, self.scratch, self.loading.faults)?.foreign();
+        let document = self.loading.document(self.asset, &path, self.scratch)?.foreign();
         let (mut object, mut tileset) = (Object::blank(), None);
         document.read(|top| {
             top.object(|key, value| match key.text {

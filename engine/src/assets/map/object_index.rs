@@ -11,10 +11,10 @@ impl Loading<'_> {
     /// Indexes the objects that spawn nothing, for drawing and for queries, and makes the map known.
     pub(crate) fn finish_map(&mut self, asset: AssetId, mut map: Map, scratch: &Arena) -> Result<(), Failed> {
         let assets = &mut *self.assets;
-        let stored = index_pictures(assets, &map, scratch)
-            .and_then(|()| index_zones(assets, &mut map, scratch))
-            .and_then(|()| assets.table.insert(asset.hash, map));
-        stored.map(drop).map_err(|short| self.shortfall(asset, short))
+        let indexed =
+            index_pictures(assets, &map, scratch).and_then(|()| index_zones(assets, &mut map, scratch));
+        indexed.map_err(|short| self.shortfall(asset, short))?;
+        self.store(asset, map)
     }
 }
 

@@ -11,7 +11,7 @@ use core::fmt;
 use serde::Deserialize;
 
 /// The most frames and slices that a sheet can have, its related files included.
-pub const MAX_FRAMES: usize = 100_000;
+pub(super) const MAX_FRAMES: usize = 100_000;
 
 /// One picture of a sheet, and the file that names it.
 #[derive(Clone, Copy)]

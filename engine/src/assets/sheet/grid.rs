@@ -2,7 +2,6 @@
 
 use super::catalog::{Catalog, Entry, MAX_FRAMES, Page, room};
 use super::cut::Cut;
-use super::packed::located;
 use crate::assets::Loading;
 use crate::json::{Document, Failed, Shape, Value};
 use crate::memory::Buffer;
@@ -28,11 +27,11 @@ pub(super) fn read<'s>(
             let offset = value.offset();
             match key.text {
                 "grid" => cell = (read_pair(value, 1)?, offset),
-                "image" => page.image = located(value)?,
+                "image" => page.image = value.located()?,
                 "margin" => margin = read_pair(value, 0)?,
                 "spacing" => spacing = read_pair(value, 0)?,
                 "count" => count = Some((value.read_within(1..=MAX_FRAMES)?, offset)),
-                "names" => value.array(|name| room(document, offset, names.push(located(name)?)))?,
+                "names" => value.array(|name| room(document, offset, names.push(name.located()?)))?,
                 "pivot" => pivot = value.read()?,
                 "borders" => borders = value.read()?,
                 _ => return Err(value.unknown_key(key, KEYS)),

@@ -9,7 +9,6 @@ mod cut;
 mod grid;
 mod packed;
 
-pub use catalog::MAX_FRAMES;
 pub(super) use catalog::{Catalog, Direction, Entry, Tag, TagFrames};
 
 use super::{AssetId, Assets, Frame, FrameName, Loading, Named, Path, Request, SheetRef, mix};
@@ -74,8 +73,8 @@ type Wanted<'s> = (FrameName, &'s Cell<Entry<'s>>);
 
 impl Loading<'_> {
     /// Loads `request`, and with it every other waiting request for the same sheet.
-    pub(crate) fn load_sheet(&mut self, request: Request, scratch: &mut Arena) -> Result<(), Failed> {
-        let (sheet, scratch) = (request.asset, &*scratch);
+    pub(crate) fn load_sheet(&mut self, request: Request, scratch: &Arena) -> Result<(), Failed> {
+        let sheet = request.asset;
         let (parts, whole) = self.take_parts::<FrameName>(request, scratch)?;
         let is_loaded = |frame: &FrameName| self.assets.frame(bytemuck::cast(sheet.hash), *frame).is_some();
         if !whole && parts.iter().all(is_loaded) {

@@ -33,11 +33,11 @@ pub(super) fn read<'s>(
             ("animations", Shape::Object) => value.object(|key, names| read_list(catalog, key.text, names)),
             ("meta", Shape::Object) => value.object(|key, value| {
                 match (key.text, value.shape()) {
-                    ("image", Shape::String) => own_page.image = located(value)?,
+                    ("image", Shape::String) => own_page.image = value.located()?,
                     ("frameTags", Shape::Array) => tags = Some(value.offset()),
                     ("slices", Shape::Array) => slices = Some(value.offset()),
                     ("related_multi_packs", Shape::Array) => {
-                        value.array(|file| room(document, file.offset(), related.push(located(file)?)))?
+                        value.array(|file| room(document, file.offset(), related.push(file.located()?)))?
                     }
                     _ => {}
                 }
@@ -56,17 +56,11 @@ pub(super) fn read<'s>(
     Ok(has_frames.then_some(related))
 }
 
-/// A string, and where it is.
-pub(super) fn located<'s>(value: Value<'_, 's>) -> Result<(&'s str, usize), Failed> {
-    let offset = value.offset();
-    Ok((value.string()?, offset))
-}
-
 fn read_texture<'s>(catalog: &mut Catalog<'s>, texture: Value<'_, 's>, file: Page<'s>) -> Result<(), Failed> {
     let (index, offset) = (catalog.pages.len(), texture.offset());
     room(texture.document(), offset, catalog.pages.push(Page { image: ("", offset), ..file }))?;
     texture.object(|key, value| match (key.text, value.shape()) {
-        ("image", Shape::String) => located(value).map(|image| catalog.pages[index].image = image),
+        ("image", Shape::String) => value.located().map(|image| catalog.pages[index].image = image),
         ("frames", _) => read_frames(catalog, value, index),
         _ => Ok(()),
     })

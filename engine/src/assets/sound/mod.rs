@@ -3,16 +3,16 @@
 
 pub mod qoa;
 
-use super::{AssetId, AssetKind, Assets, Loading, MusicRef, Request, SoundRef};
+use super::{AssetId, AssetKind, Assets, Loading, MusicRef, SoundRef};
 use crate::json::Failed;
-use crate::memory::{Arena, Record, Shortfall, Span};
+use crate::memory::{Record, Shortfall, Span};
 use crate::platform::{AfterOpening, SoundFile};
 use bytemuck::{Pod, Zeroable};
 use qoa::Shape;
 use xxhash_rust::xxh64::xxh64;
 
 /// A longer effect is streamed, and takes no room in the sound region.
-pub const MAX_RESIDENT_SECONDS: f32 = 10.0;
+const MAX_RESIDENT_SECONDS: f32 = 10.0;
 
 /// A sound that can be played.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -56,7 +56,7 @@ impl Assets {
 }
 
 impl Loading<'_> {
-    pub(crate) fn load_sound(&mut self, Request { asset, .. }: Request, _: &mut Arena) -> Result<(), Failed> {
+    pub(crate) fn load_sound(&mut self, asset: AssetId) -> Result<(), Failed> {
         let (path, mut stored) = (self.locate(asset)?, None);
         let opened = self.files.open_sound(&path, &mut |bytes| {
             stored = Shape::of(bytes).map(|shape| self.assets.store_recording(asset.kind, bytes, shape));

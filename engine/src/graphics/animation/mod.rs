@@ -125,12 +125,11 @@ pub(crate) fn warn_of_clip(
     animations: AnimationsRef,
     clip: Named<'_, ClipName>,
 ) {
-    let described = Named::from(animations).describe(assets);
     if assets.clip(animations, ClipName::NONE).is_some() {
-        let name = clip.describe(assets);
+        let (described, name) = (Named::from(animations).describe(assets), clip.describe(assets));
         warnings.once((animations.hash(), clip.id.hash()), |f| write!(f, "the {described} have no {name}"));
-    } else if !animations.is_none() {
-        warnings.not_loaded(animations.hash(), described);
+    } else {
+        warnings.missing(Named::from(animations), assets);
     }
 }
 

@@ -2,8 +2,9 @@
 
 use super::trail::turn_between;
 use super::{Emitter, MAX_LIFETIME, MAX_PARTICLES};
+use crate::graphics::shapes::SOLID;
 use crate::graphics::{Canvas, Sprite, Stage};
-use crate::platform::{Color, Coverage, Format, Source, Style};
+use crate::platform::Color;
 use crate::world::{Entity, Transform, ticks_in};
 use crate::{TICK_SECONDS, TICKS_PER_SECOND};
 use glam::{Affine2, FloatExt, Vec2};
@@ -60,7 +61,7 @@ fn square(canvas: &mut Canvas<'_>, emitter: &Emitter, transform: Transform, colo
     let x_axis = if transform.rotation == 0.0 { Vec2::X } else { unit_vector(transform.rotation) };
     let corner =
         canvas.projection.to_screen(transform.position) - (x_axis + x_axis.perp()) * (f32::from(side) * 0.5);
-    let style = Style::new(Source::Solid, Format::Rgba, Coverage::Opaque).with_blend(emitter.blend);
+    let style = SOLID.with_blend(emitter.blend);
     canvas.texture(
         0,
         [side.min(1 << 14); 2],

@@ -87,7 +87,7 @@ impl<'a> Layout<'a> {
                     size = if size == 0.0 { face.size() } else { size };
                     faces.push(face).ok()?;
                 }
-                None => warnings.not_loaded(font.hash(), Named::from(font).describe(assets)),
+                None => warnings.missing(Named::from(font), assets),
             }
         }
         faces.push(Face::built_in(size)).ok()?;

@@ -65,7 +65,7 @@ impl Canvas<'_> {
         let margin = shadow.abs() + layout.reach() + outline + 1.0;
         let [least, most] = bounds(to_screen.inverse(), self.size());
         let seen = [least - margin, most + margin];
-        let anchor = vec2(style.align as u8 as f32, style.vertical_align as u8 as f32) * 0.5;
+        let anchor = style.anchor();
         let largest = layout.largest_size(text.len());
         if (largest * -anchor).cmpgt(seen[1]).any() || (largest * (1.0 - anchor)).cmplt(seen[0]).any() {
             return;

@@ -2,6 +2,7 @@
 
 use crate::assets::FontRef;
 use crate::platform::Color;
+use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 /// How text looks.
@@ -58,6 +59,11 @@ impl TextStyle {
         shadow: [0; 2],
         shadow_color: Color::BLACK,
     };
+
+    /// The point of a block of text that is at its position, from 0 to 1 across it.
+    pub(crate) fn anchor(&self) -> Vec2 {
+        Vec2::new(f32::from(self.align as u8), f32::from(self.vertical_align as u8)) * 0.5
+    }
 }
 
 impl Default for TextStyle {

@@ -43,9 +43,7 @@ impl Loader<'_> {
         let mut archetypes =
             Archetypes::new(self.world, self.scratch).map_err(|short| loading.shortfall(asset, short))?;
         if !archetype.is_empty() && loading.note_id(&document, asset.kind, archetype, 0).is_ok() {
-            let prototype = archetypes.get(loading, asset);
-            archetypes.draft.clear();
-            archetypes.draft.inherit(prototype, &loading.assets.table.stack);
+            archetypes.start_from(loading, asset);
         }
         let merged = document.read(|value| archetypes.merge_components(loading, value));
         archetypes.draft.components().for_each(|value| each(value, loading.assets));

@@ -48,15 +48,17 @@ fn play_components(cx: &Context) {
 /// empty id plays nothing.
 ///
 /// ```
-/// use brimful_engine::audio::Playback;
-/// use brimful_engine::prelude::*;
-///
-/// fn jump(cx: &mut Context) {
-///     if cx.input().pressed("jump") {
-///         cx.play_sound_with("jump", Playback { pitch: 1.2, ..Playback::ONCE });
-///         cx.rumble(0, 0.0, 0.4, 0.1);
-///     }
-/// }
+/// # use brimful_engine::prelude::*;
+/// # use brimful_testkit::Fixture;
+/// # use serde_json::json;
+/// # let wav = b"RIFF\x04\x04\0\0WAVEfmt \x10\0\0\0\x01\0\x01\0\x40\x1f\0\0\x40\x1f\0\0\x01\0\x08\0data\xe0\x03\0\0";
+/// # let wav = [&wav[..], &[96, 96, 160, 160].repeat(248)].concat();
+/// # let fixture = Fixture::new(1, 1).file("sounds/jump.wav", wav);
+/// # let mut console = fixture.config("preload", json!(["sounds/jump.wav"])).boot();
+/// console.context().play_sound_with("jump", Playback { pan: -1.0, pitch: 1.2, ..Playback::ONCE });
+/// console.run(1);
+/// let heard = console.target.sound();
+/// assert!(heard.iter().any(|&[left, _]| left != 0) && heard.iter().all(|&[_, right]| right == 0));
 /// ```
 impl Context {
     /// Plays an effect once, as recorded.
@@ -144,10 +146,9 @@ impl Context {
     }
 
     fn recording<R: Copy + Into<AssetId>>(&self, sound: Named<'_, R>) -> Option<Recording> {
-        let hash = sound.id.into().hash;
-        let found = self.assets.recording(hash);
-        if found.is_none() && hash != 0 {
-            self.warnings.not_loaded(hash, sound.describe(&self.assets));
+        let found = self.assets.recording(sound.id.into().hash);
+        if found.is_none() {
+            self.warnings.missing(sound, &self.assets);
         }
         found
     }

@@ -233,3 +233,21 @@ fn a_save_that_an_editor_has_laid_out_again_loads_the_same() {
     load(&mut console, &format!("\u{feff}{}", sorted.replace('\n', "\r\n"))).unwrap();
     assert_eq!(save(&mut console), good);
 }
+
+#[test]
+fn what_a_game_keeps_as_it_closes_is_written_over_what_it_had() {
+    let register = |game: &mut Game| {
+        game.kept_state::<u32>("closings").on_close(|cx| {
+            *cx.state_mut::<u32>() += 1;
+            cx.keep::<u32>();
+        });
+    };
+    let mut data = brimful_host::PlayerData::default();
+    for closings in 1..=2 {
+        let mut console = brimful_testkit::Fixture::new(1, 1).boot_with(register);
+        console.target.player_data = data;
+        console.engine.close(&mut console.target);
+        assert_eq!(*console.context().state::<u32>(), closings);
+        data = console.target.player_data.clone();
+    }
+}

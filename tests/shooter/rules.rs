@@ -162,3 +162,15 @@ fn the_high_score_outlives_the_last_ship_another_try_and_the_program() {
     next_day.run(1);
     assert_eq!(next_day.context().state::<HighScore>().score, 30);
 }
+
+#[test]
+fn the_high_score_outlives_a_window_that_is_closed_in_flight() {
+    let mut range = Range::new();
+    range.kill(Ice);
+    range.0.engine.close(&mut range.0.target);
+
+    let mut next_day = SHOOTER.boot("title");
+    next_day.target.player_data = range.0.target.player_data.clone();
+    next_day.run(1);
+    assert_eq!(next_day.context().state::<HighScore>().score, 30);
+}

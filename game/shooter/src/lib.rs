@@ -80,6 +80,7 @@ pub fn register(game: &mut Game) {
         .on_scene_start(polarity::wear_skins)
         .on_scene_start(fade::show)
         .on_scene_start(menus::show_options);
+    game.on_close(score::write_high_score);
 
     game.draw(backdrop::paint).draw(hud::paint).draw(hud::paint_readouts);
 }

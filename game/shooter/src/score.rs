@@ -104,8 +104,14 @@ pub struct HighScore {
 
 /// Writes a new high score whenever no ship is in flight, so that the disk never holds up a dodge.
 pub fn keep_high_score(cx: &mut Context) {
+    if cx.first::<Ship>().is_none() {
+        write_high_score(cx);
+    }
+}
+
+pub fn write_high_score(cx: &mut Context) {
     let (mut run, mut best) = (cx.state_mut::<Run>(), cx.state_mut::<HighScore>());
-    if run.score > best.score && cx.first::<Ship>().is_none() {
+    if run.score > best.score {
         (best.score, run.is_record) = (run.score, true);
         cx.keep::<HighScore>();
     }

@@ -24,6 +24,14 @@ impl Engine {
         }
     }
 
+    /// Runs the systems of [`Game::on_close`](crate::Game::on_close), and writes what they ask. A host calls it
+    /// for [`Event::Quit`](crate::platform::Event::Quit), and ticks no more.
+    pub fn close(&mut self, platform: &mut dyn Platform) {
+        self.open_storage(platform.storage());
+        self.game.closers.iter().for_each(|closer| closer(&mut self.cx));
+        self.serve_saves(true, platform);
+    }
+
     /// How many times the game has used the player's storage since that was opened.
     pub fn storage_uses(&self) -> u64 {
         self.cx.saves.uses

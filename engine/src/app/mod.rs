@@ -14,6 +14,8 @@ mod ledger;
 mod pacer;
 mod render;
 mod scenes;
+#[cfg(feature = "tools")]
+mod tools;
 mod view;
 
 pub use config::Config;
@@ -22,4 +24,5 @@ pub use engine::{Engine, Status};
 use game::Phase;
 pub use game::{Game, Textures};
 pub use pacer::Pacer;
+pub use render::Viewpoint;
 pub use view::View;

@@ -4,12 +4,32 @@ use super::features::physics;
 use super::{Context, Engine, Game, View};
 use crate::assets::{MaterialRef, Path};
 use crate::debug::Warnings;
-use crate::graphics::{self, Canvas, Looks, Matrices, Space, Stage, Supplies};
+use crate::graphics::{self, Canvas, Looks, Matrices, Projection, Space, Stage, Supplies};
 use crate::input::Input;
 use crate::json::{Failed, Faults, Position};
 use crate::memory::Shortfall;
 use crate::platform::{Color, DrawList, Screen, clipped};
 use glam::Vec2;
+
+/// Somewhere to look at a scene from, in place of its camera.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Viewpoint {
+    /// The size of the picture.
+    pub screen: Screen,
+    /// From the world to that picture.
+    pub projection: Projection,
+}
+
+impl Viewpoint {
+    /// Has the scene that `canvas` has begun seen from here, with the game's screen lying in the world where the scene's camera has it.
+    fn adopt(viewpoint: Option<Self>, canvas: &mut Canvas<'_>, camera: Projection) {
+        if let Some(Self { projection, .. }) = viewpoint {
+            let zoom = projection.zoom / camera.zoom;
+            let corner = (projection.corner - camera.corner * zoom).round();
+            canvas.project(projection, Projection { zoom, corner });
+        }
+    }
+}
 
 impl Engine {
     /// Builds the draw list and lends it to `present`. `blend` is how far the display is from the state before
@@ -17,6 +37,7 @@ impl Engine {
     pub fn draw<R>(&mut self, blend: f32, present: impl FnOnce(&DrawList<'_>) -> R) -> R {
         self.build_list(
             if self.jumped { 1.0 } else { blend },
+            None,
             |warnings, shortfall, activity| warnings.shortfall(shortfall, activity),
             present,
         )
@@ -28,12 +49,13 @@ impl Engine {
         let report = |_: &Warnings, shortfall: Shortfall, activity: &str| {
             faults.report(&file, Position::START, shortfall.during(activity));
         };
-        self.build_list(1.0, report, |_| faults.result())
+        self.build_list(1.0, None, report, |_| faults.result())
     }
 
-    fn build_list<R>(
+    pub(super) fn build_list<R>(
         &mut self,
         blend: f32,
+        viewpoint: Option<Viewpoint>,
         fell_short: impl Fn(&Warnings, Shortfall, &str),
         present: impl FnOnce(&DrawList<'_>) -> R,
     ) -> R {
@@ -52,6 +74,7 @@ impl Engine {
             saves,
             ..
         } = &mut self.cx;
+        let screen = viewpoint.map_or(config.screen, |viewpoint| viewpoint.screen);
         let changed_sprites = assets.sprites.take_changed();
         let (looks, mut matrices) = (world.state::<Looks>(), Matrices::default());
         let grade = looks
@@ -68,7 +91,7 @@ impl Engine {
             glyphs.begin_list();
             let mut canvas = Canvas::new(
                 Supplies {
-                    screen: config.screen,
+                    screen,
                     assets,
                     glyphs,
                     looks: &looks,
@@ -86,6 +109,15 @@ impl Engine {
             for (level, scene, stage) in shown.clone() {
                 world.viewing(level, || {
                     canvas.begin_scene(level, graphics::projection(stage), &scene.look.y_sorted_layers);
+                    if viewpoint.is_some() {
+                        Viewpoint::adopt(viewpoint, &mut canvas, graphics::projection(stage));
+                        // Draw functions lay themselves out on the game's own screen.
+                        return self
+                            .game
+                            .entity_painters
+                            .iter()
+                            .for_each(|painter| painter(&mut canvas, stage));
+                    }
                     if let Some(veil) = scene.look.background.filter(|_| level > lowest) {
                         canvas.rect(Vec2::ZERO, canvas.size(), veil);
                     }
@@ -102,6 +134,7 @@ impl Engine {
             for (level, scene, stage) in shown {
                 world.viewing(level, || {
                     canvas.begin_scene(level, graphics::projection(stage), &scene.look.y_sorted_layers);
+                    Viewpoint::adopt(viewpoint, &mut canvas, graphics::projection(stage));
                     self.game.last_painters.iter().for_each(|painter| painter(&mut canvas, stage));
                 });
             }
@@ -118,7 +151,7 @@ impl Engine {
             if let Err(shortfall) = fitted {
                 fell_short(warnings, shortfall, "building the draw list");
             }
-            let Screen { width, height, .. } = config.screen;
+            let Screen { width, height, .. } = screen;
             let background = background.premultiplied().with_alpha(255);
             let (sprites, text) = (assets.sprites.texels(changed_sprites), glyphs.texels());
             return present(&DrawList {

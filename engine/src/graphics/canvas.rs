@@ -45,6 +45,8 @@ pub struct Canvas<'a> {
     y_sorted_layers: &'a [i16],
     depth: Depth,
     camera: Projection,
+    /// That of [`Space::Screen`], which only an editor moves.
+    screen: Projection,
     /// That of the present space.
     pub(super) projection: Projection,
     pub(super) finish: Finish,
@@ -61,6 +63,7 @@ impl<'a> Canvas<'a> {
             y_sorted_layers: &[],
             depth,
             camera: Projection::SCREEN,
+            screen: Projection::SCREEN,
             projection: Projection::SCREEN,
             finish: Finish::default(),
             recent_finishes: RecentFinishes::default(),
@@ -76,6 +79,12 @@ impl<'a> Canvas<'a> {
     pub(crate) fn begin_scene(&mut self, scene: usize, camera: Projection, y_sorted_layers: &'a [i16]) {
         (self.scene, self.camera, self.y_sorted_layers) = (scene, camera, y_sorted_layers);
         self.depth = Depth::new(scene, i16::MIN, f32::NEG_INFINITY, 0);
+        self.space(Space::Screen);
+    }
+
+    /// Shows the scene that has just begun from somewhere other than its camera.
+    pub(crate) fn project(&mut self, world: Projection, screen: Projection) {
+        (self.camera, self.screen) = (world, screen);
         self.space(Space::Screen);
     }
 
@@ -98,7 +107,7 @@ impl<'a> Canvas<'a> {
     /// Sets what later positions are measured from.
     #[inline]
     pub fn space(&mut self, space: Space) -> &mut Self {
-        self.projection = if space == Space::World { self.camera } else { Projection::SCREEN };
+        self.projection = if space == Space::World { self.camera } else { self.screen };
         self
     }
 

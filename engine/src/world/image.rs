@@ -87,7 +87,7 @@ impl World {
     }
 
     /// The size of an image of the world as it is.
-    pub(super) fn image_bytes(&mut self) -> usize {
+    pub(crate) fn image_bytes(&mut self) -> usize {
         self.walk(Way::Measure, NonNull::from(&[][..]), &[])
     }
 

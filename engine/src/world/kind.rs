@@ -35,6 +35,8 @@ pub(super) struct Kind {
     pub merge: unsafe fn(NonNull<u8>, &mut Merger<'_>, Value<'_, '_>, Note<'_>) -> Result<(), Failed>,
     pub encode: unsafe fn(NonNull<u8>, Tokens<'_>),
     pub ids: unsafe fn(NonNull<u8>, &mut dyn FnMut(AssetId)),
+    #[cfg(feature = "tools")]
+    pub form: super::FormFinder,
 }
 
 impl Kind {
@@ -43,6 +45,8 @@ impl Kind {
         Self {
             name,
             in_files: true,
+            #[cfg(feature = "tools")]
+            form: super::form::form_of::<T>,
             type_id: TypeId::of::<T>(),
             size: size_of::<T>(),
             align: align_of::<T>(),
@@ -84,6 +88,12 @@ impl<'a> Erased<'a> {
     /// `place` holds a value of `kind`, which nothing changes during `'a`.
     pub(super) unsafe fn new(kind: &'a Kind, place: NonNull<u8>) -> Self {
         Self { kind, place, borrow: PhantomData }
+    }
+
+    /// What files call its type, if they can name it.
+    #[cfg(feature = "tools")]
+    pub fn name_in_files(self) -> Option<&'static str> {
+        self.kind.in_files.then_some(self.kind.name)
     }
 
     pub fn encode(self, sink: &mut dyn FnMut(Token<'_>)) {

@@ -8,9 +8,13 @@ mod births;
 mod bits;
 mod borrow;
 mod bundle;
+#[cfg(feature = "tools")]
+mod by_name;
 mod entities;
 mod entity;
 mod events;
+#[cfg(feature = "tools")]
+mod form;
 mod grid;
 mod hash;
 mod image;
@@ -38,6 +42,8 @@ pub use borrow::{Ref, RefMut};
 pub use bundle::Bundle;
 pub use entities::SpawnError;
 pub use entity::Entity;
+#[cfg(feature = "tools")]
+pub use form::{Form, FormFinder};
 pub(crate) use grid::Grid;
 pub(crate) use image::Image;
 pub use kind::Component;

@@ -1,11 +1,10 @@
-//! The player's data on disk, always in a temporary folder, and on a device with no heap.
+//! The player's data on disk, always in a temporary folder.
 
 use crate::arena::*;
-use brimful_engine::platform::{DrawList, Event, Feedback, FileError, Files, Platform, Storage};
+use brimful_engine::platform::Storage;
 use brimful_engine::save::SaveError;
-use brimful_host::{Headless, PlayerData};
+use brimful_host::PlayerData;
 use brimful_testkit::heap_calls_in;
-use std::time::Duration;
 use std::{fmt, fs};
 use tempfile::TempDir;
 
@@ -70,85 +69,25 @@ fn any_title_gets_one_folder_of_its_own_and_no_name_leaves_it() {
     assert_eq!(fs::read_dir(home.path()).unwrap().count(), titles.len());
 }
 
-/// A target with room for one save, reserved beforehand.
-struct Device {
-    target: Headless,
-    save: String,
-}
-
-impl Storage for Device {
-    fn list(&mut self, each: &mut dyn FnMut(&str)) {
-        self.size(FILE).into_iter().for_each(|_| each(FILE));
-    }
-
-    fn size(&mut self, name: &str) -> Result<u64, FileError> {
-        Some(self.save.len() as u64).filter(|&length| name == FILE && length > 0).ok_or(FileError::NotFound)
-    }
-
-    fn read(&mut self, _: &str, offset: u64, buffer: &mut [u8]) -> Result<(), FileError> {
-        buffer.copy_from_slice(&self.save.as_bytes()[offset as usize..][..buffer.len()]);
-        Ok(())
-    }
-
-    fn write(
-        &mut self,
-        _: &str,
-        contents: &mut dyn FnMut(&mut dyn fmt::Write) -> fmt::Result,
-    ) -> Result<(), FileError> {
-        self.save.clear();
-        contents(&mut self.save).map_err(FileError::unreadable)
-    }
-
-    fn remove(&mut self, _: &str) -> Result<(), FileError> {
-        self.save.clear();
-        Ok(())
-    }
-}
-
-impl Platform for Device {
-    fn files(&mut self) -> &mut dyn Files {
-        self.target.files()
-    }
-
-    fn storage(&mut self) -> &mut dyn Storage {
-        self
-    }
-
-    fn poll_event(&mut self) -> Option<Event> {
-        None
-    }
-
-    fn now(&mut self) -> Duration {
-        self.target.now()
-    }
-
-    fn present(&mut self, list: &DrawList<'_>) {
-        self.target.present(list);
-    }
-
-    fn sound_wanted(&mut self, stalling: bool) -> usize {
-        self.target.sound_wanted(stalling)
-    }
-
-    fn play(&mut self, feedback: Feedback<'_>) {
-        self.target.play(feedback);
-    }
-}
-
+/// Windows makes a copy of every path that it is given.
 #[test]
-fn the_engine_makes_no_heap_call_to_save_or_load() {
-    let console = fixture().boot_with(staying);
-    let (mut engine, mut device) =
-        (console.engine, Device { target: console.target, save: String::with_capacity(1 << 20) });
-    let calls = heap_calls_in(|| {
-        for step in 0..40 {
-            match step {
-                10 | 20 => engine.context().save("quick"),
-                35 => engine.context().load("quick"),
-                _ => {}
+fn saving_and_loading_make_no_heap_call_in_memory_or_on_a_unix_disk() {
+    let home = TempDir::new().unwrap();
+    let on_disk = cfg!(unix).then(|| PlayerData::of_game(home.path(), "Motes"));
+    for data in on_disk.into_iter().chain([PlayerData::default()]) {
+        let mut console = fixture().boot_with(staying);
+        console.target.player_data = data;
+        console.engine.open_storage(&mut console.target.player_data);
+        let calls = heap_calls_in(|| {
+            for step in 0..40 {
+                match step {
+                    10 | 20 => console.context().save("quick"),
+                    35 => console.context().load("quick"),
+                    _ => {}
+                }
+                console.run(1);
             }
-            engine.tick(Default::default(), &mut device);
-        }
-    });
-    assert_eq!((calls, engine.context().ticks()), (0, 25));
+        });
+        assert_eq!((calls, console.context().ticks()), (0, 25));
+    }
 }

@@ -176,16 +176,27 @@ impl<'a> Loading<'a> {
     }
 
     /// As [`Loading::read`], into a buffer that serves several files in turn.
-    pub fn read_into<'b>(
+    pub fn read_in_turn<'b>(
         &mut self,
         asset: AssetId,
         path: &str,
         buffer: &'b mut Buffer<'_, u8>,
     ) -> Result<&'b [u8], Failed> {
-        let length = self.length(path)?;
-        buffer.refill(length, 0).map_err(|short| self.shortfall(asset, short))?;
-        self.files.read(path, 0, buffer).map_err(|error| self.unreadable(path, error))?;
-        Ok(buffer)
+        match self.files.in_place(path) {
+            Some(bytes) => self.length(path).map(|_| bytes),
+            None => self.read_into(asset, path, buffer).map(|()| &**buffer),
+        }
+    }
+
+    /// Copies a file that `asset` needs into `buffer`.
+    pub fn read_into(
+        &mut self,
+        asset: AssetId,
+        path: &str,
+        buffer: &mut Buffer<'_, u8>,
+    ) -> Result<(), Failed> {
+        buffer.refill(self.length(path)?, 0).map_err(|short| self.shortfall(asset, short))?;
+        self.files.read(path, 0, buffer).map_err(|error| self.unreadable(path, error))
     }
 
     /// Lends a picture that `asset` needs to `store`.

@@ -84,8 +84,8 @@ impl From<fmt::Error> for FileError {
     }
 }
 
-/// Fills all of `buffer` from `offset` bytes into `file`.
-pub(super) fn copy_part(file: &[u8], offset: u64, buffer: &mut [u8]) -> Result<(), FileError> {
+/// Fills all of `buffer` from `offset` bytes into `file`, for a target whose files lie in memory.
+pub fn copy_part(file: &[u8], offset: u64, buffer: &mut [u8]) -> Result<(), FileError> {
     let part = usize::try_from(offset).ok().and_then(|offset| file.get(offset..)?.get(..buffer.len()));
     part.map(|part| buffer.copy_from_slice(part)).ok_or_else(|| FileError::unreadable("it ends too soon"))
 }

@@ -10,6 +10,7 @@ mod heap;
 mod logger;
 mod pack;
 mod picture;
+mod save_folder;
 mod software;
 mod sound;
 pub mod spans;

@@ -1,12 +1,11 @@
 //! The player's own data: in a folder, or in memory for a run that must leave no trace.
 
-use crate::AtomicFile;
+use crate::save_folder::SaveFolder;
 use brimful_engine::app::Config;
-use brimful_engine::platform::{FileError, MemoryStorage, Storage, check_name};
-use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom, Write};
-use std::path::{Path, PathBuf};
-use std::{fmt, fs};
+use brimful_engine::platform::{FileError, MemoryStorage, Storage};
+use std::fmt;
+use std::io::{self, Write};
+use std::path::Path;
 use xxhash_rust::xxh64::xxh64;
 
 /// How much of a game's title goes into the name of its folder.
@@ -17,15 +16,17 @@ const RESERVED_BYTES: usize = 16 << 20;
 
 /// Saves and bindings. The default starts empty, and is forgotten when it is dropped.
 #[derive(Clone, Debug)]
-pub struct PlayerData {
-    folder: Option<PathBuf>,
-    /// The files, if there is no folder.
-    memory: MemoryStorage,
+pub struct PlayerData(Place);
+
+#[derive(Clone, Debug)]
+enum Place {
+    Folder(SaveFolder),
+    Memory(MemoryStorage),
 }
 
 impl Default for PlayerData {
     fn default() -> Self {
-        Self { folder: None, memory: MemoryStorage::growing(RESERVED_BYTES) }
+        Self(Place::Memory(MemoryStorage::growing(RESERVED_BYTES)))
     }
 }
 
@@ -45,40 +46,33 @@ impl PlayerData {
         let name: String = title[..title.floor_char_boundary(TITLE_BYTES)].chars().map(plain).collect();
         // The hash tells apart titles that differ only in what was dropped, and is no name that a system reserves.
         let folder = format!("{}-{:08x}", name.to_lowercase(), xxh64(title.as_bytes(), 0) as u32);
-        Self { folder: Some(parent.join(folder.trim_start_matches('-'))), memory: MemoryStorage::fixed(0) }
+        Self(Place::Folder(SaveFolder::new(parent.join(folder.trim_start_matches('-')))))
     }
 
     /// Where the files are, unless they are in memory.
     pub fn folder(&self) -> Option<&Path> {
-        self.folder.as_deref()
+        if let Place::Folder(saves) = &self.0 { Some(&saves.folder) } else { None }
     }
 
-    fn path(&self, name: &str) -> Result<Option<PathBuf>, FileError> {
-        check_name(name).map(|()| self.folder.as_ref().map(|folder| folder.join(name)))
+    fn place(&mut self) -> &mut dyn Storage {
+        match &mut self.0 {
+            Place::Folder(saves) => saves,
+            Place::Memory(saves) => saves,
+        }
     }
 }
 
 impl Storage for PlayerData {
     fn list(&mut self, each: &mut dyn FnMut(&str)) {
-        let Some(folder) = &self.folder else { return self.memory.list(each) };
-        let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-        let mut names: Vec<_> = entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
-        names.sort();
-        names.iter().filter(|name| check_name(name).is_ok()).for_each(|name| each(name));
+        self.place().list(each);
     }
 
     fn size(&mut self, name: &str) -> Result<u64, FileError> {
-        match self.path(name)?.map(fs::metadata).transpose().map_err(file_error)? {
-            Some(file) if file.is_file() => Ok(file.len()),
-            Some(_) => Err(FileError::unreadable("it is not a regular file")),
-            None => self.memory.size(name),
-        }
+        self.place().size(name)
     }
 
     fn read(&mut self, name: &str, offset: u64, buffer: &mut [u8]) -> Result<(), FileError> {
-        let Some(path) = self.path(name)? else { return self.memory.read(name, offset, buffer) };
-        let mut file = File::open(path).map_err(file_error)?;
-        file.seek(SeekFrom::Start(offset)).and_then(|_| file.read_exact(buffer)).map_err(file_error)
+        self.place().read(name, offset, buffer)
     }
 
     fn write(
@@ -86,22 +80,12 @@ impl Storage for PlayerData {
         name: &str,
         contents: &mut dyn FnMut(&mut dyn fmt::Write) -> fmt::Result,
     ) -> Result<(), FileError> {
-        let Some(path) = self.path(name)? else { return self.memory.write(name, contents) };
-        let mut text = TextStream::new(AtomicFile::create(&path).map_err(FileError::unreadable)?);
-        contents(&mut text)?;
-        text.finish().and_then(AtomicFile::commit).map_err(FileError::unreadable)
+        self.place().write(name, contents)
     }
 
     fn remove(&mut self, name: &str) -> Result<(), FileError> {
-        match self.path(name)? {
-            Some(path) => fs::remove_file(path).map_err(file_error),
-            None => self.memory.remove(name),
-        }
+        self.place().remove(name)
     }
-}
-
-fn file_error(error: io::Error) -> FileError {
-    if error.kind() == io::ErrorKind::NotFound { FileError::NotFound } else { FileError::unreadable(error) }
 }
 
 /// Takes the engine's text into a stream of bytes, and keeps the first error for the end.

@@ -41,19 +41,25 @@ impl Sample {
     pub fn boot(&self, scene: &str) -> Console {
         let mut config = self.config();
         config.start = scene.into();
-        self.boot_with(config)
+        self.boot_with(config, self.files())
     }
 
     /// Plays `replays/NAME.replay`. `each` runs after every tick, with the number of ticks so far.
     #[track_caller]
     pub fn replay(&self, name: &str, each: impl FnMut(&mut Console, u64)) -> Played {
+        self.replay_from(self.files(), name, each)
+    }
+
+    /// As [`Sample::replay`], with `files` in place of the game's folder.
+    #[track_caller]
+    pub fn replay_from(&self, files: GameFiles, name: &str, each: impl FnMut(&mut Console, u64)) -> Played {
         let (path, mut config) = (format!("replays/{name}.replay"), self.config());
-        let bytes = self.files().contents(&path).unwrap_or_else(|error| panic!("{path}: {error}"));
+        let bytes = files.contents(&path).unwrap_or_else(|error| panic!("{path}: {error}"));
         let mut replay = gather_faults(|faults| Replay::read(&path, &bytes, &config.bindings, faults))
             .unwrap_or_else(|faults| panic!("{faults}"));
         config.seed = replay.seed.unwrap_or(config.seed);
         config.start = replay.scene.unwrap_or(&config.start).into();
-        play(self.boot_with(config), replay.ticks, |config| replay.next_frame(&config.bindings), each)
+        play(self.boot_with(config, files), replay.ticks, |config| replay.next_frame(&config.bindings), each)
     }
 
     /// Has the bot of `--bot SEED` play for so many ticks from `scene`. `each` is as for [`Sample::replay`].
@@ -85,7 +91,13 @@ impl Sample {
         Err(format!("{} {problem}: if {} looks right, copy it there", golden.display(), actual.display()))
     }
 
-    fn files(&self) -> GameFiles {
+    /// The game, packed.
+    pub fn cartridge(&self) -> &'static [u8] {
+        brimful_host::pack(&self.files(), &mut |_| {}).unwrap_or_else(|faults| panic!("{faults}")).leak()
+    }
+
+    /// The files in the game's folder.
+    pub fn files(&self) -> GameFiles {
         GameFiles::folder(&self.folder()).unwrap().with_cache(Some(root().join("target/sound-cache")))
     }
 
@@ -95,8 +107,8 @@ impl Sample {
     }
 
     #[track_caller]
-    fn boot_with(&self, config: Config) -> Console {
-        match Console::boot_with(config, self.files(), self.register) {
+    fn boot_with(&self, config: Config, files: GameFiles) -> Console {
+        match Console::boot_with(config, files, self.register) {
             Ok(console) => console,
             Err(faults) => panic!("the game did not boot:\n{faults}"),
         }

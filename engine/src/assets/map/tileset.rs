@@ -120,7 +120,7 @@ impl<'s> Reader<'_, '_, 's> {
             let Listed { path, offset, .. } = self.listed[index];
             let read = match path {
                 None => self.read_tileset(map, map, offset, index, all_tiles),
-                Some(path) => self.loading.read_into(self.asset, path, &mut file).and_then(|bytes| {
+                Some(path) => self.loading.read_in_turn(self.asset, path, &mut file).and_then(|bytes| {
                     let document = Document::new(path, bytes, self.scratch, self.loading.faults)?.foreign();
                     self.read_tileset(map, &document, 0, index, all_tiles)
                 }),

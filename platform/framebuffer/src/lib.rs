@@ -2,6 +2,8 @@
 //! at a time, on any processor and with no heap call.
 //!
 //! ```text
+//! display      hands a frame to an `embedded-graphics` display, a band at a time
+//! scalar       the same pixels, for a processor with no vectors
 //! rasteriser   cuts the screen into bands, and sends each quad down one of these paths:
 //!   blit         quads that show their texture pixel for pixel
 //!   upright      mirrored and scaled quads, and boxes
@@ -27,15 +29,19 @@ mod band;
 mod blit;
 mod colors;
 mod crowd;
+mod display;
 mod filters;
 mod instructions;
 mod paint;
 mod palette;
 mod rasteriser;
 pub mod reference;
+mod scalar;
 mod sieve;
 mod texels;
 mod upright;
 
+pub use display::{Bands, DrawRows};
 pub use fearless_simd::Level;
 pub use rasteriser::Rasteriser;
+pub use scalar::ScalarRasteriser;

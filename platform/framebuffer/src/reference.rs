@@ -33,7 +33,7 @@ fn for_each_fragment(list: &DrawList<'_>, mut each: impl FnMut(usize, &Quad, Col
     }
 }
 
-fn shade(list: &DrawList<'_>, quad: &Quad, [u, v]: [i32; 2]) -> Option<Color> {
+pub(crate) fn shade(list: &DrawList<'_>, quad: &Quad, [u, v]: [i32; 2]) -> Option<Color> {
     let [width, height] = quad.size.map(i32::from);
     if !(0..width).contains(&(u >> 16)) || !(0..height).contains(&(v >> 16)) {
         return None;
@@ -82,7 +82,8 @@ fn mix(first: Color, second: Color, weight: i32) -> Color {
     })
 }
 
-fn blend(mode: Blend, src: Color, dst: Color) -> Color {
+#[inline]
+pub(crate) fn blend(mode: Blend, src: Color, dst: Color) -> Color {
     let clear = 255 - src.a;
     channelwise(src, dst, |src, dst| match mode {
         Blend::Normal => src.saturating_add(Color::mul(dst, clear)),

@@ -4,7 +4,7 @@ use brimful_engine::platform::{
     Blend, Color, ColorMatrix, ColorSwap, Coverage, DrawList, Filter, Format, Palette, Quad, ScreenBox,
     Source, Style, Texels,
 };
-use brimful_framebuffer::{Level, Rasteriser, reference};
+use brimful_framebuffer::{DrawRows, Level, Rasteriser, ScalarRasteriser, reference};
 use fastrand::Rng;
 use fearless_simd::Simd;
 
@@ -190,6 +190,11 @@ impl Scene {
         let (width, height, seed) = (self.width, self.height, rng.get_seed());
         let mut expected = vec![Color::CLEAR; usize::from(width) * usize::from(height)];
         reference::draw(&list, &mut expected);
+        let (mut pixels, rows) = (vec![Color::CLEAR; expected.len()], 1 + seed as usize % 9);
+        for (top, band) in (0..).step_by(rows).zip(pixels.chunks_mut(rows * usize::from(width))) {
+            ScalarRasteriser.draw_rows(&list, top, band);
+        }
+        assert!(pixels == expected, "the scalar rasteriser, in bands of {rows}, state {seed}");
         for level in levels() {
             for rows in [height, rng.u16(1..=height)] {
                 let mut pixels = vec![Color::CLEAR; expected.len()];

@@ -18,7 +18,7 @@ NO_DISPLAY := $(if $(DISPLAY)$(WAYLAND_DISPLAY),,yes)
 ON_OWN_DISPLAY := env -u WAYLAND_DISPLAY xvfb-run -a -s "-screen 0 1920x1200x24 -noreset"
 endif
 
-.PHONY: run test install-test bundled-test portable bench scaling lint sanitize fuzz
+.PHONY: run test firmware firmware-test install-test bundled-test portable bench scaling lint sanitize fuzz
 
 run:
 	@scripts/packages $(RUN_PACKAGES)
@@ -35,6 +35,24 @@ endif
 test:
 	@scripts/packages $(TEST_PACKAGES)
 	$(ON_OWN_DISPLAY) cargo test --workspace --exclude brimful-benches
+
+FIRMWARE_TARGET := thumbv7em-none-eabihf
+FIRMWARE_CRATE := --manifest-path platform/cortex-m/Cargo.toml
+FIRMWARE_BUILD := $(FIRMWARE_CRATE) --release --target-dir target/firmware
+# Under QEMU every tick is run, but drawing every frame would take minutes.
+DRAW_EVERY ?= 30
+
+firmware:
+	@scripts/packages gcc libc6-dev
+	scripts/cross-cargo $(FIRMWARE_TARGET) build $(FIRMWARE_BUILD)
+
+firmware-test: firmware
+	@scripts/packages $(BUILD_PACKAGES)
+	cargo fmt $(FIRMWARE_CRATE) --check
+	scripts/cross-cargo $(FIRMWARE_TARGET) clippy $(FIRMWARE_BUILD) -- --deny warnings
+	scripts/qemu-system-arm --version
+	FIRMWARE=target/firmware/$(FIRMWARE_TARGET)/release DRAW_EVERY=$(DRAW_EVERY) \
+		cargo test --workspace --exclude brimful-benches --test firmware -- --ignored --nocapture
 
 install-test:
 	@scripts/packages $(TEST_PACKAGES) git
@@ -78,7 +96,7 @@ sanitize:
 FUZZ_SECONDS ?= 600
 CARGO_FUZZ := target/tools/bin/cargo-fuzz
 
-fuzz: fuzz-json fuzz-game fuzz-sheet fuzz-map fuzz-font fuzz-replay fuzz-save
+fuzz: fuzz-json fuzz-game fuzz-sheet fuzz-map fuzz-font fuzz-replay fuzz-save fuzz-cartridge
 
 # The target for saves makes its own seed.
 fuzz-json fuzz-game: SEEDS := .
@@ -86,6 +104,7 @@ fuzz-sheet: SEEDS := sprites animations
 fuzz-map: SEEDS := maps
 fuzz-font: SEEDS := fonts
 fuzz-replay: SEEDS := replays
+fuzz-cartridge: SEEDS := ../../../platform/conformance
 
 fuzz-%: $(CARGO_FUZZ)
 	@scripts/packages $(BUILD_PACKAGES) g++

@@ -1,6 +1,7 @@
 //! Tests that open a window, one after another on the main thread as SDL requires. They need a display, and
 //! fail without one: `xvfb-run -a cargo test -p brimful-desktop`.
 
+mod conformance;
 mod drawing;
 mod input;
 mod lists;
@@ -39,6 +40,7 @@ fn main() -> ExitCode {
     }
     let all = [OpenGl, OpenGlEs, Software];
     let trials = trials![
+        conformance::the_window_passes_the_porters_suite: all,
         drawing::frames_with_nothing_translucent_are_exact: all,
         drawing::frames_of_every_style_keep_parity: all,
         drawing::a_planted_pixel_breaks_parity: all,

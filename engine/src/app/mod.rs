@@ -14,6 +14,7 @@ mod ledger;
 mod pacer;
 mod render;
 mod scenes;
+mod textures;
 #[cfg(feature = "tools")]
 mod tools;
 mod view;
@@ -21,8 +22,9 @@ mod view;
 pub use config::Config;
 pub use context::Context;
 pub use engine::{Engine, Status};
+pub use game::Game;
 use game::Phase;
-pub use game::{Game, Textures};
 pub use pacer::Pacer;
 pub use render::Viewpoint;
+pub use textures::Textures;
 pub use view::View;

@@ -1,7 +1,7 @@
 //! What an editor asks of an engine. Components come and go as JSON, so it needs to know no type. These use the heap.
 
-use super::{Context, Engine, Textures, Viewpoint};
-use crate::assets::{AssetId, AssetKind, Assets, Loading};
+use super::{Context, Engine, Viewpoint};
+use crate::assets::{AssetId, AssetKind, Assets};
 use crate::json::{Document, Failed, Faults, Merger, Printer, Token, quoted};
 use crate::memory::OutOfMemory;
 use crate::platform::{DrawList, Files};
@@ -22,15 +22,11 @@ impl Engine {
     /// It gives an entity for each in the file, in order, and then those of its maps.
     pub fn sketch_scene(&mut self, id: &str, files: &mut dyn Files, faults: &Faults<'_>) -> Vec<Entity> {
         let Self { game, cx, .. } = self;
-        let make_textures = |scene, assets: &mut Assets| {
-            let mut textures = Textures { scene, assets, warnings: &cx.warnings };
-            game.texture_makers.iter().for_each(|maker| maker(&mut textures));
-        };
+
         cx.frame.reset();
         cx.scratch.reset();
-        let loading = Loading::new(&mut cx.assets, files, faults);
-        let mut loader = Loader { world: &mut cx.world, scratch: &mut cx.scratch, loading };
-        cx.scenes.sketch(id, &mut loader, &make_textures);
+        let mut loader = Loader::new(&mut cx.world, &mut cx.assets, &mut cx.scratch, files, faults);
+        cx.scenes.sketch(id, &mut loader, &game.texture_maker(&cx.warnings));
         cx.debug.clear();
         game.scene_preparers.iter().for_each(|prepare| prepare(cx));
         let mut entities = Vec::from_iter(cx.world.all_entities());
@@ -55,8 +51,7 @@ impl Engine {
     ) -> String {
         let Context { world, scratch, assets, .. } = &mut self.cx;
         scratch.reset();
-        let (mut loader, mut members) =
-            (Loader { world, scratch, loading: Loading::new(assets, files, faults) }, Vec::new());
+        let (mut loader, mut members) = (Loader::new(world, assets, scratch, files, faults), Vec::new());
         let _ = loader.resolve(archetype, components.as_bytes(), &mut |value, assets| {
             members.extend(member(value, assets))
         });

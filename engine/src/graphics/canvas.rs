@@ -38,6 +38,20 @@ pub(crate) struct Supplies<'a> {
 
 /// Paints sprites, text and shapes with no entities. A draw function starts in [`Space::Screen`], above
 /// every sprite of its scene, and paints back to front.
+///
+/// ```
+/// # use brimful_engine::prelude::*;
+/// # use brimful_testkit::Fixture;
+/// fn health_bar(_: &View<'_>, canvas: &mut Canvas<'_>) {
+///     canvas.rect(Vec2::ZERO, vec2(canvas.size().x / 2.0, 2.0), Color::hex(0xff0000));
+///     canvas.text(format_args!("{} lives", 3), vec2(0.0, 4.0), &TextStyle::DEFAULT);
+/// }
+/// # let mut console = Fixture::new(64, 16).boot_with(|game| _ = game.draw(health_bar));
+///
+/// let pixels = console.draw();
+/// assert_eq!(pixels[31..33], [Color::hex(0xff0000), Color::BLACK]);
+/// assert!(pixels.contains(&Color::WHITE));
+/// ```
 pub struct Canvas<'a> {
     pub(super) supplies: Supplies<'a>,
     quads: Quads<'a>,

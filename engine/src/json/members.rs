@@ -1,8 +1,9 @@
 //! Feeds the insides of objects, arrays and enums to serde during a typed read.
 
 use super::error::Error;
+use super::read::Reading;
 use super::tape::Tape;
-use super::typed::{Reading, Typed};
+use super::typed::Typed;
 use super::value::Inside;
 use core::hash::{Hash, Hasher};
 use serde::de::value::{BorrowedStrDeserializer, BytesDeserializer};

@@ -14,6 +14,7 @@
 mod arena;
 mod block;
 mod budget;
+mod buffer;
 mod columns;
 mod ledger;
 mod poison;
@@ -23,10 +24,10 @@ mod table;
 mod tests;
 
 pub use arena::Arena;
-pub(crate) use arena::Buffer;
 pub use block::OutOfMemory;
 pub(crate) use block::{Block, filled};
 pub use budget::{Budget, Bytes, MAX_ENTITIES};
+pub(crate) use buffer::Buffer;
 pub(crate) use columns::Columns;
 pub(crate) use ledger::Meter;
 pub use ledger::{Limit, Region, Shortfall, Usage};

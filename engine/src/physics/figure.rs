@@ -3,6 +3,7 @@
 //! Every shape is convex, so the gap along a straight path is a convex function, and Newton's method finds its
 //! first zero without ever stepping past it. That one search serves rays, boxes, circles and slopes.
 
+pub(super) use crate::assets::map::Area;
 use crate::tiles::Obstacle;
 use glam::Vec2;
 
@@ -15,31 +16,6 @@ pub(super) const SUNK: f32 = 0.75 * SLOP;
 
 /// A path that closes on a surface by less than this share of its length runs along it.
 const PARALLEL: f32 = 1e-5;
-
-/// An upright box.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Area {
-    pub min: Vec2,
-    pub max: Vec2,
-}
-
-impl Area {
-    /// All that the box covers on its way along `path`.
-    #[inline]
-    pub fn swept(self, path: Vec2) -> Self {
-        Self { min: self.min + path.min(Vec2::ZERO), max: self.max + path.max(Vec2::ZERO) }
-    }
-
-    #[inline]
-    pub fn union(self, other: Self) -> Self {
-        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
-    }
-
-    #[inline]
-    pub fn grown(self, margin: Vec2) -> Self {
-        Self { min: self.min - margin, max: self.max + margin }
-    }
-}
 
 /// A box with no radius, a circle with no half size, or a point with neither.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

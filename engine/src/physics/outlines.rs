@@ -26,8 +26,7 @@ pub(crate) fn outline(
 ) {
     let touches = TouchIndex::default();
     for (entity, collider) in &mut world.query::<(Entity, &Collider)>() {
-        let in_view =
-            |figure: &Figure| figure.area().min.cmple(max).all() && figure.area().max.cmpge(min).all();
+        let in_view = |figure: &Figure| figure.area().meets(Area { min, max });
         let Some(Figure { center, half, radius }) = collider.figure(&world.placement(entity)).filter(in_view)
         else {
             continue;

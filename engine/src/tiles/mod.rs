@@ -4,6 +4,7 @@
 #![forbid(unsafe_code)]
 
 mod changes;
+mod cursor;
 mod object;
 mod obstacle;
 mod placed;

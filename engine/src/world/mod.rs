@@ -59,7 +59,7 @@ pub(crate) use rebuild::{Held, Role, Staged};
 pub use registry::{MAX_COMPONENTS, Registry};
 pub(crate) use shelf::Shelf;
 pub(crate) use time::ticks_in;
-pub(crate) use transform::History;
+pub(crate) use transform::{History, turn_between};
 pub use transform::{MAX_ANCESTORS, Parent, Transform};
 
 use crate::memory::{Budget, Limit, Meter, OutOfMemory, Region, Usage, filled};

@@ -53,8 +53,7 @@ impl Transform {
     /// Part of the way from `earlier`, turning the short way round. A flip of scale happens at once.
     #[inline]
     fn blended_from(self, earlier: Self, blend: f32) -> Self {
-        let (turn, remaining) = (self.rotation - earlier.rotation, 1.0 - blend);
-        let turn = if turn.abs() > 180.0 { libm::remainderf(turn, 360.0) } else { turn };
+        let (turn, remaining) = (turn_between(earlier.rotation, self.rotation), 1.0 - blend);
         let growth = Vec2::select(
             (self.scale * earlier.scale).cmplt(Vec2::ZERO),
             Vec2::ZERO,
@@ -72,6 +71,13 @@ impl Default for Transform {
     fn default() -> Self {
         Self::at(Vec2::ZERO)
     }
+}
+
+/// The short way round from one angle to another, in degrees.
+#[inline]
+pub(crate) fn turn_between(from: f32, to: f32) -> f32 {
+    let turn = to - from;
+    if turn.abs() > 180.0 { libm::remainderf(turn, 360.0) } else { turn }
 }
 
 /// Makes an entity's transform relative to another's, and despawns it when that one goes.

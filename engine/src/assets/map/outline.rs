@@ -6,7 +6,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, vec2};
 
 /// An upright box.
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Area {
     pub min: Vec2,
@@ -29,8 +29,20 @@ impl Area {
         self.max - self.min
     }
 
+    /// All that the box covers on its way along `path`.
+    #[inline]
+    pub fn swept(self, path: Vec2) -> Self {
+        Self { min: self.min + path.min(Vec2::ZERO), max: self.max + path.max(Vec2::ZERO) }
+    }
+
+    #[inline]
     pub fn union(self, other: Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    #[inline]
+    pub fn grown(self, margin: Vec2) -> Self {
+        Self { min: self.min - margin, max: self.max + margin }
     }
 
     /// Whether the two overlap or touch.

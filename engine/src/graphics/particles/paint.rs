@@ -1,11 +1,10 @@
 //! Works out each living particle of an emitter, and paints it.
 
-use super::trail::turn_between;
 use super::{Emitter, MAX_LIFETIME, MAX_PARTICLES};
 use crate::graphics::shapes::SOLID;
 use crate::graphics::{Canvas, Sprite, Stage};
 use crate::platform::Color;
-use crate::world::{Entity, Transform, ticks_in};
+use crate::world::{Entity, Transform, ticks_in, turn_between};
 use crate::{TICK_SECONDS, TICKS_PER_SECOND};
 use glam::{Affine2, FloatExt, Vec2};
 

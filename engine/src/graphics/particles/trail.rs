@@ -3,7 +3,7 @@
 //! Each tick adds a stretch. When there are too many, the two that are most nearly one line are joined. So
 //! straight runs, corners, jumps and switching on or off are kept exactly, and curves closely.
 
-use crate::world::List;
+use crate::world::{List, turn_between};
 use glam::{FloatExt, Vec2};
 use serde::{Deserialize, Serialize};
 
@@ -34,13 +34,6 @@ pub(super) struct Mark {
     pub ticks: u16,
     /// In how many of those it emitted.
     pub emitting_ticks: u16,
-}
-
-/// The short way round from one heading to another.
-#[inline]
-pub(super) fn turn_between(from: f32, to: f32) -> f32 {
-    let turn = to - from;
-    if turn.abs() > 180.0 { libm::remainderf(turn, 360.0) } else { turn }
 }
 
 impl Trail {

@@ -22,6 +22,9 @@ enum Command {
     New(crate::new::Arguments),
     /// Play a game
     Play(play::Arguments),
+    /// Edit a game's scenes
+    #[cfg(feature = "editor")]
+    Edit(crate::edit::Arguments),
     /// Draw the same ticks with OpenGL and in software, and compare every frame
     Parity {
         #[command(flatten)]
@@ -76,6 +79,8 @@ pub fn run(program: &Program) -> ExitCode {
         }
         #[cfg(not(feature = "desktop"))]
         Command::Parity { .. } => Err(NO_DESKTOP.into()),
+        #[cfg(feature = "editor")]
+        Command::Edit(arguments) => crate::edit::run(program, &arguments),
         Command::View(arguments) => view::run(&arguments),
         Command::Pack(arguments) => pack::run(program, &arguments),
         Command::Budget(arguments) => budget::run(program, &arguments),

@@ -16,6 +16,8 @@ mod budget;
 mod check;
 mod command;
 mod content;
+#[cfg(feature = "editor")]
+mod edit;
 #[cfg(feature = "new")]
 mod new;
 mod output;

@@ -224,6 +224,6 @@ impl<'a> Loading<'a> {
 
     /// Reports a fault in a file as a whole.
     pub fn unreadable(&self, path: &str, cause: impl fmt::Display) -> Failed {
-        self.faults.report(path, Position::START, format_args!("cannot read this file: {cause}"))
+        self.faults.unreadable(path, cause)
     }
 }

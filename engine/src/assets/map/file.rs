@@ -9,7 +9,7 @@ use crate::json::{Document, Failed, Value};
 use crate::memory::{Arena, Buffer, Shortfall, Span};
 use crate::platform::{Color, MAX_PICTURE_SIDE};
 use bytemuck::{Zeroable, cast};
-use glam::{IVec2, Vec2};
+use glam::{IVec2, Vec2, vec2};
 
 /// The most cells that a layer can have across or down, and how far from the origin a chunk can start.
 pub(crate) const MAX_SIDE: i32 = 1 << 15;
@@ -267,4 +267,15 @@ pub(super) fn read_color(value: Value<'_, '_>) -> Result<Option<Color>, Failed> 
             )
         }),
     }
+}
+
+/// Reads `{"x", "y"}`.
+pub(super) fn read_point(value: Value<'_, '_>) -> Result<Vec2, Failed> {
+    #[derive(Default, serde::Deserialize)]
+    #[serde(default)]
+    struct Point {
+        x: f32,
+        y: f32,
+    }
+    value.read().map(|Point { x, y }| vec2(x, y))
 }

@@ -3,7 +3,7 @@
 use super::chunks::Chunk;
 use super::decode::Compression;
 use super::file::{Reader, full, read_color};
-use super::tileset::cut_out;
+use super::tile_pictures::cut_out;
 use super::{Layer, MAX_LAYERS, Property, Solidity};
 use crate::assets::{Frame, Name};
 use crate::json::{Document, Failed, Value};

@@ -24,6 +24,8 @@ mod outline;
 mod property;
 mod property_file;
 mod tile;
+mod tile_file;
+mod tile_pictures;
 mod tileset;
 mod tree;
 

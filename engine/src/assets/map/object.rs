@@ -3,10 +3,8 @@
 use super::{Area, Map, Piece, Pose, Properties, StoredProperty, Tile};
 use crate::assets::{Assets, Name};
 use crate::json::Position;
-use crate::json::{Failed, Value};
 use crate::memory::Span;
 use bytemuck::{Pod, Zeroable};
-use glam::vec2;
 use glam::{Affine2, Mat2, Vec2};
 
 /// What an object was drawn as in Tiled.
@@ -98,15 +96,4 @@ impl Object {
         let own = self.own_properties(assets);
         map.pose(assets, self.tile, None).map_or(own, |pose| own.over(pose.kind.properties(assets)))
     }
-}
-
-/// Reads `{"x", "y"}`.
-pub(super) fn read_point(value: Value<'_, '_>) -> Result<Vec2, Failed> {
-    #[derive(Default, serde::Deserialize)]
-    #[serde(default)]
-    struct Point {
-        x: f32,
-        y: f32,
-    }
-    value.read().map(|Point { x, y }| vec2(x, y))
 }

@@ -1,7 +1,7 @@
 //! Reads a map's objects and their templates.
 
-use super::file::{Listed, Reader, Use, full, note_use};
-use super::object::read_point;
+use super::file::{Listed, Reader, Use, full, note_use, read_point};
+
 use super::{Map, Object, ObjectShape, Property, StoredProperty, Tile};
 use crate::assets::Name;
 use crate::json::{Document, Failed, Value};

@@ -1,36 +1,35 @@
-//! Reads tilesets, and stores the tiles that a map uses. Each picture is decoded once.
+//! Reads a tileset, and works out which of its tiles a map needs.
 
-use super::file::{Listed, Reader, full, read_color};
-use super::object::read_point;
-use super::tile::Step;
-use super::{Area, Object, Piece, Solidity, Tile, TileKind, Tileset};
-use crate::assets::{Assets, Frame, Name};
-use crate::json::{Document, Failed, Key, Shape, Value};
+use super::file::{Listed, Reader, full, read_color, read_point};
+
+use super::{Tile, TileKind, Tileset};
+use crate::assets::{Assets, Name};
+use crate::json::{Document, Failed, Shape, Value};
 use crate::memory::{Buffer, Shortfall, Span};
-use crate::platform::{Color, MAX_PICTURE_SIDE, Picture};
+use crate::platform::{Color, MAX_PICTURE_SIDE};
 use bytemuck::Zeroable;
-use glam::{UVec2, Vec2, Vec2Swizzles, vec2};
+use glam::{UVec2, Vec2, vec2};
 use xxhash_rust::xxh64::xxh64;
 
 /// A picture as a file names it, and where.
-type Image<'d> = (&'d str, usize);
+pub(super) type Image<'d> = (&'d str, usize);
 
 /// What a tileset says of all its tiles.
 #[derive(Default)]
-struct Header<'d> {
-    image: Option<Image<'d>>,
-    image_size: UVec2,
-    tile_size: UVec2,
-    margin: u32,
-    spacing: u32,
-    count: Option<u32>,
-    transparent: Option<Color>,
-    properties: Option<usize>,
+pub(super) struct Header<'d> {
+    pub image: Option<Image<'d>>,
+    pub image_size: UVec2,
+    pub tile_size: UVec2,
+    pub margin: u32,
+    pub spacing: u32,
+    pub count: Option<u32>,
+    pub transparent: Option<Color>,
+    pub properties: Option<usize>,
 }
 
 impl Header<'_> {
     /// How many tiles a picture holds across and down.
-    fn grid(&self, picture_size: UVec2) -> UVec2 {
+    pub fn grid(&self, picture_size: UVec2) -> UVec2 {
         (picture_size + self.spacing).saturating_sub(UVec2::splat(self.margin))
             / (self.tile_size + self.spacing).max(UVec2::ONE)
     }
@@ -38,16 +37,16 @@ impl Header<'_> {
 
 /// Where the file says more about a tile.
 #[derive(Clone, Copy)]
-struct Entry {
-    id: u32,
-    offset: usize,
+pub(super) struct Entry {
+    pub id: u32,
+    pub offset: usize,
     /// Old files keep properties apart from the rest.
-    only_properties: bool,
+    pub only_properties: bool,
 }
 
 /// Who needs a tile, and so is at fault if there is none.
 #[derive(Clone, Copy)]
-enum Need {
+pub(super) enum Need {
     Map(usize),
     Animation(usize),
     AllTiles,
@@ -55,46 +54,35 @@ enum Need {
 
 /// A tile to store.
 #[derive(Clone, Copy)]
-struct Wanted<'d> {
-    id: u32,
-    need: Need,
+pub(super) struct Wanted<'d> {
+    pub id: u32,
+    pub need: Need,
     /// Its own picture, in a collection.
-    image: Option<Image<'d>>,
+    pub image: Option<Image<'d>>,
     /// Its part of that picture. A size of 0 takes it all.
-    corner: UVec2,
-    size: UVec2,
+    pub corner: UVec2,
+    pub size: UVec2,
 }
 
 /// One tileset being read.
-struct Job<'j, 'd> {
-    map: &'j Document<'j>,
-    document: &'j Document<'d>,
-    tileset: Tileset,
-    header: Header<'d>,
-    entries: Buffer<'d, Entry>,
-    wanted: Buffer<'d, Wanted<'d>>,
+pub(super) struct Job<'j, 'd> {
+    pub map: &'j Document<'j>,
+    pub document: &'j Document<'d>,
+    pub tileset: Tileset,
+    pub header: Header<'d>,
+    pub entries: Buffer<'d, Entry>,
+    pub wanted: Buffer<'d, Wanted<'d>>,
 }
 
 impl Job<'_, '_> {
     /// Adds a tile to the list, unless a scene on the stack has it. A blank record holds its place.
-    fn want(&mut self, assets: &mut Assets, id: u32, need: Need) -> Result<(), Shortfall> {
+    pub fn want(&mut self, assets: &mut Assets, id: u32, need: Need) -> Result<(), Shortfall> {
         let key = self.tileset.key_of(id);
         if assets.table.get::<TileKind>(key).is_none() {
             assets.table.insert(key, TileKind { size: Vec2::ONE, ..Zeroable::zeroed() })?;
             self.wanted.push(Wanted { id, need, image: None, corner: UVec2::ZERO, size: UVec2::ZERO })?;
         }
         Ok(())
-    }
-
-    fn report_missing(&self, assets: &Assets, wanted: &Wanted<'_>) -> Result<(), Failed> {
-        let (name, id) = (assets.text(self.tileset.name).unwrap_or_default(), wanted.id);
-        let message =
-            format_args!("this uses tile {id} of the tileset {name:?}, whose pictures have no such tile");
-        match wanted.need {
-            Need::Map(offset) => Err(self.map.fault(offset, message)),
-            Need::Animation(offset) => Err(self.document.fault(offset, message)),
-            Need::AllTiles => Ok(()),
-        }
     }
 }
 
@@ -224,178 +212,6 @@ impl<'s> Reader<'_, '_, 's> {
                 .try_for_each(|entry| job.want(assets, job.entries[entry].id, Need::AllTiles)),
         }
     }
-
-    /// Stores all of a wanted tile but its picture.
-    fn read_tile<'d>(&mut self, job: &mut Job<'_, 'd>, place: usize) -> Result<(), Failed> {
-        let (document, mut wanted) = (job.document, job.wanted[place]);
-        let (mut kind, mut properties, mut shapes) =
-            (TileKind { size: Vec2::ONE, ..Zeroable::zeroed() }, None, None);
-        let [first, end] =
-            [wanted.id, wanted.id + 1].map(|id| job.entries.partition_point(|entry| entry.id < id));
-        for index in first..end {
-            let Entry { offset, only_properties, .. } = job.entries[index];
-            if only_properties {
-                properties = Some(offset);
-                continue;
-            }
-            let read_member = |key: Key<'d>, value: Value<'_, 'd>| {
-                match key.text {
-                    "type" | "class" => kind.class = kind.class.max(self.read_name(value)?),
-                    "properties" => properties = Some(value.offset()),
-                    "objectgroup" => value.object(|key, value| {
-                        shapes = (key.text == "objects").then(|| value.offset()).or(shapes);
-                        Ok(())
-                    })?,
-                    "animation" => kind.steps = self.read_steps(job, value)?,
-                    "image" => wanted.image = read_image(value)?,
-                    "x" => wanted.corner.x = read_pixels(value)?,
-                    "y" => wanted.corner.y = read_pixels(value)?,
-                    "width" => wanted.size.x = read_pixels(value)?,
-                    "height" => wanted.size.y = read_pixels(value)?,
-                    _ => {}
-                }
-                Ok(())
-            };
-            document.read_at(offset, |tile| tile.object(read_member))?;
-        }
-        kind.properties = self.read_properties(document, properties, Span::EMPTY)?;
-        kind.solidity = Solidity::of(kind.properties(self.loading.assets));
-        if let Some(offset) = shapes {
-            kind.pieces = self.read_shapes(document, offset, kind.solidity.or(Solidity::SOLID))?;
-        }
-        job.wanted[place] = wanted;
-        self.loading
-            .assets
-            .table
-            .get_mut(job.tileset.key_of(wanted.id))
-            .into_iter()
-            .for_each(|record| *record = kind);
-        Ok(())
-    }
-
-    fn read_steps(&mut self, job: &mut Job<'_, '_>, list: Value<'_, '_>) -> Result<Span<Step>, Failed> {
-        let (document, mut end_ms) = (list.document(), 0u32);
-        let steps = self.read_list(list, |frame| {
-            let mut id = 0;
-            frame.object(|key, value| match key.text {
-                "tileid" => value.read_within(0..=Tile::NUMBER).map(|tile| id = tile),
-                "duration" => value.read().map(|duration| end_ms = end_ms.saturating_add(duration)),
-                _ => Ok(()),
-            })?;
-            Ok(Step { id, end_ms })
-        });
-        let (steps, offset) = steps?;
-        for index in 0..steps.len() {
-            let id = self.loading.assets.items(steps)[index].id;
-            job.want(self.loading.assets, id, Need::Animation(offset)).map_err(full(document, offset))?;
-        }
-        Ok(steps)
-    }
-
-    /// Cuts a tile's collision shapes into pieces, as they are and with x and y swapped.
-    fn read_shapes(
-        &mut self,
-        document: &Document<'_>,
-        offset: usize,
-        tile: Solidity,
-    ) -> Result<[Span<Piece>; 2], Failed> {
-        let mut shapes = Buffer::<Object>::new(self.scratch);
-        document.read_at(offset, |list| {
-            list.array(|shape| {
-                shapes.push(self.read_object(shape, Object::blank())?.0).map_err(full(document, offset))
-            })
-        })?;
-        let (assets, cutter) = (&mut *self.loading.assets, &mut self.cutter);
-        let mut cut = |map: fn(Vec2) -> Vec2| {
-            cutter.pieces.clear();
-            for shape in shapes.iter() {
-                let solidity = Solidity::of(shape.own_properties(assets)).or(tile);
-                cutter.add_object(shape, assets.items(shape.points), solidity, map)?;
-            }
-            assets.table.stack.push_slice(&cutter.pieces)
-        };
-        cut(|point| point).and_then(|upright| Ok([upright, cut(Vec2::yx)?])).map_err(full(document, offset))
-    }
-
-    fn store_pictures(&mut self, job: &mut Job<'_, '_>) -> Result<(), Failed> {
-        let shared = job.header.image;
-        let written = |wanted: &Wanted<'_>| Name::new(shared.or(wanted.image).map_or("", |(path, _)| path));
-        job.wanted.sort_unstable_by_key(|wanted| (written(wanted), wanted.id));
-        let (job, mut result) = (&*job, Ok(()));
-        for group in
-            job.wanted.chunk_by(|a, b| written(a) == written(b)).take_while(|_| !job.document.stopped())
-        {
-            let Some((written, offset)) = shared.or(group[0].image) else {
-                result = group
-                    .iter()
-                    .map(|wanted| job.report_missing(self.loading.assets, wanted))
-                    .fold(result, Result::and);
-                continue;
-            };
-            let path = self.find_file(job.document, offset, written, "picture", shared.map(|_| ".png"));
-            let stored = path.and_then(|path| {
-                self.loading.with_picture(self.asset, &path, |assets, picture| {
-                    for wanted in group {
-                        if !store_tile(assets, job, wanted, picture)? {
-                            result = result.and(job.report_missing(assets, wanted));
-                        }
-                    }
-                    Ok(())
-                })
-            });
-            result = result.and(stored);
-        }
-        result
-    }
-}
-
-/// Says whether the picture has such a tile.
-fn store_tile(
-    assets: &mut Assets,
-    job: &Job<'_, '_>,
-    wanted: &Wanted<'_>,
-    picture: Picture<'_>,
-) -> Result<bool, Shortfall> {
-    let (header, whole) = (&job.header, UVec2::new(picture.width, picture.height));
-    let (corner, size) = match (header.image, header.grid(whole)) {
-        (Some(_), grid) if wanted.id >= grid.element_product() => return Ok(false),
-        (Some(_), UVec2 { x: columns, .. }) => {
-            let place = UVec2::new(wanted.id % columns, wanted.id / columns);
-            (place * (header.tile_size + header.spacing) + header.margin, header.tile_size)
-        }
-        (None, _) if wanted.size.min_element() == 0 => (UVec2::ZERO, whole),
-        (None, _) => (wanted.corner, wanted.size),
-    };
-    if (corner + size).cmpgt(whole).any() {
-        return Ok(false);
-    }
-    let (key, frame) =
-        (job.tileset.key_of(wanted.id), cut_out(assets, picture, corner, size, header.transparent)?);
-    assets.table.insert(key, frame)?;
-    let shapes = assets.table.get::<TileKind>(key).map_or(&[][..], |kind| assets.items(kind.pieces[0]));
-    let all = shapes.iter().map(Piece::area).fold(Area::between(Vec2::ZERO, frame.size()), Area::union);
-    if let Some(kind) = assets.table.get_mut::<TileKind>(key) {
-        (kind.size, kind.overhang) = (frame.size(), (all.max - frame.size()).max(-all.min).max_element());
-    }
-    Ok(true)
-}
-
-/// Stores part of a picture, with any pixels of the `transparent` colour made clear.
-pub(super) fn cut_out(
-    assets: &mut Assets,
-    picture: Picture<'_>,
-    corner: UVec2,
-    size: UVec2,
-    transparent: Option<Color>,
-) -> Result<Frame, Shortfall> {
-    let width = picture.width as usize;
-    let first = corner.y as usize * width + corner.x as usize;
-    assets.store_pixels(size.to_array().map(|side| side as u16), |x, y| {
-        match picture.at(first + y * width + x) {
-            pixel if Some(pixel) == transparent => Color::CLEAR,
-            pixel => pixel,
-        }
-    })
 }
 
 /// Tiles are an array of objects with ids, or in old files an object keyed by id.
@@ -421,12 +237,12 @@ fn list_entries(
     })
 }
 
-fn read_image<'d>(value: Value<'_, 'd>) -> Result<Option<Image<'d>>, Failed> {
+pub(super) fn read_image<'d>(value: Value<'_, 'd>) -> Result<Option<Image<'d>>, Failed> {
     let offset = value.offset();
     Ok(Some((value.string()?, offset)).filter(|(path, _)| !path.is_empty()))
 }
 
-fn read_pixels(value: Value<'_, '_>) -> Result<u32, Failed> {
+pub(super) fn read_pixels(value: Value<'_, '_>) -> Result<u32, Failed> {
     value.read_within(0..=MAX_PICTURE_SIDE)
 }
 

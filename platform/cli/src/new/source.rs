@@ -31,8 +31,9 @@ pub enum Source {
 impl Source {
     pub fn of_this_command() -> Result<Self> {
         // `cargo install` keeps a record beside `bin`, which alone has the URL.
-        let record =
-            std::env::current_exe().and_then(|exe| std::fs::read(exe.with_file_name("../.crates2.json")));
+        let record = std::env::current_exe()
+            .and_then(std::fs::canonicalize)
+            .and_then(|exe| std::fs::read(exe.with_file_name("../.crates2.json")));
         // Cargo marks the checkouts in its cache, and deletes them when they have not been used for a while.
         let built_in = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().skip(1).take(2);
         let lasting = || built_in.filter(|root| !root.join(".cargo-ok").exists()).find_map(Self::in_folder);

@@ -18,6 +18,8 @@ mod command;
 mod content;
 #[cfg(feature = "editor")]
 mod edit;
+#[cfg(feature = "editor")]
+mod live;
 #[cfg(feature = "new")]
 mod new;
 mod output;
@@ -30,6 +32,7 @@ mod replay;
 mod report;
 mod run;
 mod script;
+mod trace;
 mod view;
 #[cfg(feature = "desktop")]
 mod window;

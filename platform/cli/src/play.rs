@@ -4,6 +4,7 @@ use crate::command::WrongUsage;
 use crate::content::Content;
 use crate::run::{self, Outcome, Pace};
 use crate::script::{self, Script};
+use crate::trace::Trace;
 use crate::{Program, output, report};
 use anyhow::{Context, Result};
 use brimful_engine::app::Engine;
@@ -33,6 +34,9 @@ pub struct Arguments {
     /// Save the sound of a run on the framebuffer target
     #[arg(long, value_name = "FILE.wav")]
     wav: Option<PathBuf>,
+    /// Save the time of every system and profiling scope, for Perfetto
+    #[arg(long, value_name = "FILE.json")]
+    trace: Option<PathBuf>,
 }
 
 #[derive(clap::ValueEnum, Clone, Copy, Default, PartialEq)]
@@ -71,25 +75,48 @@ pub fn run(program: &Program, arguments: &Arguments) -> Result<()> {
     let mut content = program.open(arguments.script.game.game.as_deref())?;
     let replay = arguments.script.read_replay(&content)?;
     let mut script = Script::new(&arguments.script, &replay, &mut content.config)?;
+    let trace = arguments.trace.as_deref().map(|path| Trace::start(path, &content.config.title));
+    let mut trace = trace.transpose()?;
+    #[cfg(feature = "editor")]
+    let reloader = (!arguments.script.is_bounded())
+        .then(|| crate::live::Reloader::new(program, &mut content, &arguments.script))
+        .flatten();
+    #[cfg(feature = "editor")]
+    let mut engine = if reloader.is_some() { crate::live::start(&content)? } else { content.start()? };
+    #[cfg(not(feature = "editor"))]
     let mut engine = content.start()?;
     let mut wav = arguments.wav.as_deref().map(|path| Recorder::start(path, script.ticks)).transpose()?;
     let (outcome, pixels) = match arguments.target {
-        Target::Framebuffer => on_framebuffer(&content, &mut engine, &mut script, wav.as_mut())?,
+        Target::Framebuffer => {
+            on_framebuffer(&content, &mut engine, &mut script, wav.as_mut(), trace.as_mut())?
+        }
         #[cfg(feature = "desktop")]
-        Target::Desktop => in_window(&content, &mut engine, &mut script, arguments)?,
+        Target::Desktop => {
+            #[cfg(feature = "editor")]
+            let attendant = crate::live::Live::new(reloader);
+            #[cfg(not(feature = "editor"))]
+            let attendant = run::presenting(|desktop: &mut brimful_desktop::Desktop, list, _| {
+                desktop.present(list);
+                Ok(())
+            });
+            in_window(&content, &mut engine, &mut script, arguments, attendant, trace.as_mut())?
+        }
         #[cfg(not(feature = "desktop"))]
         Target::Desktop => return Err(crate::command::NO_DESKTOP.into()),
     };
 
     // One output that cannot be written must not cost the others.
     let recorded = script.finish();
-    let width = content.config.screen.width;
+    let width = engine.config().screen.width;
     let shot =
         arguments.screenshot.as_ref().map_or(Ok(()), |path| output::save_picture(path, width, &pixels));
     let reported =
         arguments.report.as_ref().map_or(Ok(()), |path| report::save(path, &mut engine, outcome, &pixels));
     let heard = wav.map_or(Ok(()), Recorder::finish);
-    recorded.and(heard).and(shot).and(reported).and(run::verdict(&engine, arguments.script.is_bounded()))
+    let traced = trace.map_or(Ok(()), |trace| trace.finish(&engine));
+    recorded.and(heard).and(shot).and(reported).and(traced)?;
+    anyhow::ensure!(!outcome.was_waiting, "a scene failed to load");
+    run::verdict(&engine, arguments.script.is_bounded())
 }
 
 /// Writes `--wav`. A failure waits for the end of the run.
@@ -125,13 +152,15 @@ fn on_framebuffer(
     engine: &mut Engine,
     script: &mut Script<'_>,
     mut wav: Option<&mut Recorder<'_>>,
+    trace: Option<&mut Trace>,
 ) -> Result<(Outcome, Vec<Color>)> {
     let mut target = Headless::new(content.files.clone(), content.config.screen);
-    let outcome = run::play(engine, &mut target, script, Pace::Every(1), |target, list, _| {
+    let mut attendant = run::presenting(|target: &mut Headless, list, _| {
         target.present(list);
         wav.iter_mut().for_each(|wav| wav.write(target.sound()));
         Ok(())
-    })?;
+    });
+    let outcome = run::play_attended(engine, &mut target, script, Pace::Every(1), &mut attendant, trace)?;
     Ok((outcome, target.pixels().to_vec()))
 }
 
@@ -141,6 +170,8 @@ fn in_window(
     engine: &mut Engine,
     script: &mut Script<'_>,
     arguments: &Arguments,
+    attendant: impl run::Attendant<brimful_desktop::Desktop>,
+    trace: Option<&mut Trace>,
 ) -> Result<(Outcome, Vec<Color>)> {
     use brimful_desktop::RendererChoice;
     let mut desktop = crate::window::open(content, |options| {
@@ -154,11 +185,10 @@ fn in_window(
     if script.is_a_persons() {
         desktop.player_data = brimful_host::PlayerData::of_user(&content.config);
     }
-    let outcome = run::play(engine, &mut desktop, script, Pace::RealTime, |desktop, list, _| {
-        desktop.present(list);
-        Ok(())
-    })?;
-    let screen = content.config.screen;
+    // It may hold parts of the window, and so is dropped first.
+    let mut attendant = attendant;
+    let outcome = run::play_attended(engine, &mut desktop, script, Pace::RealTime, &mut attendant, trace)?;
+    let screen = engine.config().screen;
     let mut pixels = vec![Color::BLACK; usize::from(screen.width) * usize::from(screen.height)];
     desktop.read_pixels(&mut pixels);
     Ok((outcome, pixels))

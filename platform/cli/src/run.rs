@@ -1,10 +1,13 @@
 //! The loop that every command shares: take events, tick, draw.
 
 use crate::script::Script;
+use crate::trace::Trace;
 use anyhow::{Result, bail};
 use brimful_engine::app::{Engine, Pacer, Status};
+use brimful_engine::debug::Scope;
 use brimful_engine::input::Controls;
 use brimful_engine::platform::{DrawList, Event, Platform};
+use brimful_engine::profile;
 use brimful_host::heap_calls;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
@@ -26,10 +29,43 @@ pub struct Outcome {
     pub heap_calls: u64,
     /// The first tick whose state was not as the replay had it.
     pub differs_at: Option<u64>,
+    /// Whether it ended while the game was waiting for a scene that would not load.
+    pub was_waiting: bool,
 }
 
-/// Plays until the script, the game or the player ends it. `present` gets every frame, the scene as loaded
-/// included, with the number of ticks run so far. A panic leaves a replay on its way out.
+/// Shows a run's frames, and may step in between them.
+pub trait Attendant<P: Platform> {
+    /// Gets every frame, the scene as loaded included, with the number of ticks run so far.
+    fn present(&mut self, platform: &mut P, list: &DrawList<'_>, ticks: u64) -> Result<()>;
+
+    /// It may put another engine in this one's place.
+    fn before_frame(&mut self, _: &mut Engine, _: &mut P, _: &mut Script<'_>, _blend: f32) {}
+
+    fn poll_event(&mut self, platform: &mut P) -> Option<Event> {
+        platform.poll_event()
+    }
+
+    /// Comes between the halves of a tick. The game stands still until it says yes.
+    fn may_end_tick(&mut self, _: &mut Engine, _: &mut P) -> bool {
+        true
+    }
+}
+
+/// An attendant that only shows frames.
+pub fn presenting<P: Platform>(
+    present: impl FnMut(&mut P, &DrawList<'_>, u64) -> Result<()>,
+) -> impl Attendant<P> {
+    struct Presenter<F>(F);
+    impl<P: Platform, F: FnMut(&mut P, &DrawList<'_>, u64) -> Result<()>> Attendant<P> for Presenter<F> {
+        fn present(&mut self, platform: &mut P, list: &DrawList<'_>, ticks: u64) -> Result<()> {
+            self.0(platform, list, ticks)
+        }
+    }
+    Presenter(present)
+}
+
+/// Plays until the script, the game or the player ends it. `present` is as [`Attendant::present`]. A panic leaves a
+/// replay on its way out.
 pub fn play<P: Platform>(
     engine: &mut Engine,
     platform: &mut P,
@@ -37,8 +73,20 @@ pub fn play<P: Platform>(
     pace: Pace,
     present: impl FnMut(&mut P, &DrawList<'_>, u64) -> Result<()>,
 ) -> Result<Outcome> {
+    play_attended(engine, platform, script, pace, &mut presenting(present), None)
+}
+
+/// As [`play`], with an attendant, and a trace to keep up to date.
+pub fn play_attended<P: Platform>(
+    engine: &mut Engine,
+    platform: &mut P,
+    script: &mut Script<'_>,
+    pace: Pace,
+    attendant: &mut dyn Attendant<P>,
+    trace: Option<&mut Trace>,
+) -> Result<Outcome> {
     script.begin(engine, platform)?;
-    match catch_unwind(AssertUnwindSafe(|| frames(engine, platform, script, pace, present))) {
+    match catch_unwind(AssertUnwindSafe(|| frames(engine, platform, script, pace, attendant, trace))) {
         Ok(outcome) => outcome.map(|outcome| Outcome { differs_at: script.end(engine), ..outcome }),
         Err(panic) => {
             script.rescue(engine, platform.files());
@@ -52,22 +100,29 @@ fn frames<P: Platform>(
     platform: &mut P,
     script: &mut Script<'_>,
     pace: Pace,
-    mut present: impl FnMut(&mut P, &DrawList<'_>, u64) -> Result<()>,
+    attendant: &mut dyn Attendant<P>,
+    mut trace: Option<&mut Trace>,
 ) -> Result<Outcome> {
     let (mut controls, mut outcome, mut running) = (Controls::default(), Outcome::default(), true);
     let (mut pacer, last_tick) = (Pacer::new(platform.now()), script.ticks.unwrap_or(u64::MAX));
+    let mut in_mid_tick = false;
     engine.open_storage(platform.storage());
     loop {
-        let blend = if script.ticks.is_none() && running { pacer.blend() } else { 1.0 };
+        let blend = if script.ticks.is_none() && running && !in_mid_tick { pacer.blend() } else { 1.0 };
+        attendant.before_frame(engine, platform, script, blend);
         let before = heap_calls();
+        trace.iter_mut().for_each(|trace| trace.catch_up(engine));
+        let building = Scope::begin("build draw list");
         engine.draw(blend, |list| {
+            building.end();
             outcome.heap_calls += heap_calls() - before;
-            present(platform, list, outcome.ticks)
+            profile!("present");
+            attendant.present(platform, list, outcome.ticks)
         })?;
         if !running || outcome.ticks == last_tick {
-            return Ok(outcome);
+            return Ok(Outcome { was_waiting: in_mid_tick, ..outcome });
         }
-        while let Some(event) = platform.poll_event() {
+        while let Some(event) = attendant.poll_event(platform) {
             running &= event != Event::Quit;
             controls.handle(event, &engine.config().bindings);
         }
@@ -76,14 +131,21 @@ fn frames<P: Platform>(
             Pace::Every(ticks) => ticks,
         };
         for _ in 0..due {
-            if running && outcome.ticks < last_tick {
-                let (before, uses) = (heap_calls(), host_uses(engine));
-                running = engine.tick(script.next_frame(&mut controls, engine.config()), platform)
-                    == Status::Running;
-                script.after_tick(engine);
-                outcome.ticks += 1;
-                outcome.heap_calls += if host_uses(engine) == uses { heap_calls() - before } else { 0 };
+            if !running || outcome.ticks == last_tick {
+                break;
             }
+            let (before, uses) = (heap_calls(), host_uses(engine));
+            if !in_mid_tick {
+                engine.begin_tick(script.next_frame(&mut controls, engine.config()), platform);
+            }
+            in_mid_tick = !attendant.may_end_tick(engine, platform);
+            if in_mid_tick {
+                break;
+            }
+            running = engine.end_tick(platform) == Status::Running;
+            script.after_tick(engine);
+            outcome.ticks += 1;
+            outcome.heap_calls += if host_uses(engine) == uses { heap_calls() - before } else { 0 };
         }
     }
 }

@@ -93,6 +93,10 @@ impl Renderer for SoftwareWindow {
     }
 
     fn show(&mut self, viewport: Viewport) {
+        self.show_under(viewport, &mut |_| {});
+    }
+
+    fn show_under(&mut self, viewport: Viewport, paint: &mut dyn FnMut(Option<&mut WindowCanvas>)) {
         let place = Rect::new(viewport.left as i32, viewport.top as i32, viewport.width, viewport.height);
         let filter = match viewport.filtered {
             true => SDL_ScaleMode::SDL_ScaleModeLinear,
@@ -108,6 +112,7 @@ impl Renderer for SoftwareWindow {
             sys::SDL_UpdateTexture(self.texture, ptr::null(), finished.as_ptr().cast(), self.row_bytes);
             sys::SDL_RenderCopy(self.canvas.raw(), self.texture, ptr::null(), place.raw());
         }
+        paint(Some(&mut self.canvas));
         self.canvas.present();
     }
 

@@ -5,6 +5,7 @@
 use crate::scaling::{self, Size, Viewport};
 use crate::{DesktopError, WindowOptions};
 use brimful_engine::platform::{Color, DrawList, Screen};
+use sdl2::render::WindowCanvas;
 use sdl2::video::{Window, WindowBuilder};
 use sdl2::{VideoSubsystem, hint};
 use std::sync::Arc;
@@ -28,9 +29,7 @@ pub(crate) trait Renderer {
     fn show(&mut self, viewport: Viewport);
 
     /// As [`Renderer::show`], and has `paint` draw over it with [`Renderer::opengl`].
-    fn show_under(&mut self, viewport: Viewport, _paint: &mut dyn FnMut()) {
-        self.show(viewport);
-    }
+    fn show_under(&mut self, viewport: Viewport, paint: &mut dyn FnMut(Option<&mut WindowCanvas>));
 
     /// The context, if OpenGL draws the window.
     fn opengl(&self) -> Option<Arc<glow::Context>> {

@@ -10,6 +10,7 @@
 
 mod document;
 mod overlay;
+mod panels;
 mod stage;
 mod ui;
 mod window;
@@ -18,6 +19,7 @@ mod workspace;
 pub use document::{Document, Heading, Scene};
 pub use egui;
 pub use overlay::Overlay;
+pub use panels::Panels;
 pub use stage::{Look, Register, Thing, Verdict};
 pub use ui::Editor;
 pub use workspace::{Inspection, Keep, Outcome, Part, Schema, Workspace};

@@ -27,12 +27,17 @@ pub fn replay_paths(files: &GameFiles) -> Vec<String> {
     files.paths("replays").into_iter().filter(|path| path.ends_with(".replay")).collect()
 }
 
-fn asset_folders() -> BTreeSet<&'static str> {
+pub(crate) fn asset_folders() -> BTreeSet<&'static str> {
     AssetKind::ALL
         .iter()
         .map(|kind| kind.folder_and_endings().0)
         .filter(|folder| !folder.is_empty())
         .collect()
+}
+
+/// Whether a file in an asset folder is of a kind that a game reads, as an editor's backup is not.
+pub(crate) fn is_loadable(path: &str) -> bool {
+    AssetKind::of_path(path).is_some() || is_text(path) || path.ends_with(".png")
 }
 
 fn is_text(path: &str) -> bool {
@@ -58,7 +63,7 @@ pub fn content_hash(files: &mut dyn Files) -> u64 {
     let mut paths = BTreeMap::from([(Config::FILE.to_owned(), Config::FILE.to_owned())]);
     for folder in asset_folders() {
         files.list(folder, &mut |path| {
-            if AssetKind::of_path(path).is_some() || is_text(path) || path.ends_with(".png") {
+            if is_loadable(path) {
                 paths.insert(path.nfc().collect(), path.into());
             }
         });

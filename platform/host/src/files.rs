@@ -1,5 +1,7 @@
 //! A game's files, from a folder, a cartridge or memory.
 
+mod kept;
+
 use crate::picture;
 use crate::sound::Sounds;
 use brimful_engine::platform::cartridge::{Cartridge, CartridgeError, layout::Header};
@@ -18,6 +20,8 @@ pub struct GameFiles {
     /// These hide any others with the same path.
     memory: Arc<BTreeMap<String, Cow<'static, [u8]>>>,
     disk: Option<Disk>,
+    /// Stands in front of a folder.
+    kept: Option<Arc<kept::Kept>>,
     cartridge: Option<Cartridge>,
     /// Shared, so that one clone can stream what another opened.
     sounds: Arc<Mutex<Sounds>>,
@@ -100,7 +104,13 @@ impl GameFiles {
     }
 
     fn on(disk: Option<Disk>) -> Self {
-        Self { memory: Arc::default(), disk, cartridge: None, sounds: Arc::new(Mutex::new(Sounds::new())) }
+        Self {
+            memory: Arc::default(),
+            disk,
+            kept: None,
+            cartridge: None,
+            sounds: Arc::new(Mutex::new(Sounds::new())),
+        }
     }
 
     /// Keeps converted sounds in `folder`, such as [`user_cache`](crate::user_cache), or with none converts them
@@ -144,6 +154,7 @@ impl GameFiles {
         if let Some(mut cartridge) = self.cartridge {
             cartridge.list(folder, &mut |path| paths.push(path.into()));
         }
+        paths.extend(self.kept.iter().flat_map(|kept| kept.paths(folder)));
         paths.sort();
         paths.dedup();
         paths
@@ -169,6 +180,7 @@ impl GameFiles {
     fn open_as_spelt(&self, path: &str) -> Result<Box<dyn Stream + '_>, FileError> {
         let real = match (self.memory.get(path), &self.disk) {
             (Some(bytes), _) => return Ok(Box::new(Cursor::new(&**bytes))),
+            (None, _) if let Some(kept) = &self.kept => return kept.open(path),
             (None, Some(Disk::Folder(root))) => resolve(root, path)?,
             (None, Some(Disk::Around { file, path: own, .. })) if own == path => file.clone(),
             (None, Some(Disk::Around { path: own, base, .. })) => {

@@ -12,7 +12,7 @@ use std::time::Duration;
 pub struct Headless {
     /// Starts empty.
     pub player_data: PlayerData,
-    files: GameFiles,
+    pub(crate) files: GameFiles,
     renderer: SoftwareRenderer,
     events: VecDeque<Event>,
     frames: u32,
@@ -32,6 +32,11 @@ impl Headless {
             sound: Vec::with_capacity(FRAMES_PER_TICK),
             rumbles: Vec::with_capacity(MAX_PADS),
         }
+    }
+
+    /// Goes on with other files, and a screen of this size.
+    pub(crate) fn refit(&mut self, files: GameFiles, screen: Screen) {
+        (self.files, self.renderer) = (files, SoftwareRenderer::new(screen));
     }
 
     /// Queues an event, as if from a device.

@@ -7,6 +7,7 @@ use std::cell::Cell;
 
 thread_local! {
     static CALLS: Cell<u64> = const { Cell::new(0) };
+    static BYTES: Cell<isize> = const { Cell::new(0) };
 }
 
 /// The system's allocator, counted. Install it with
@@ -18,7 +19,15 @@ pub fn heap_calls() -> u64 {
     CALLS.get()
 }
 
-fn counted(allocation: *mut u8) -> *mut u8 {
+/// How many bytes this thread has allocated through a [`HeapGuard`], less those that it has freed.
+pub fn heap_bytes() -> isize {
+    BYTES.get()
+}
+
+fn counted(growth: isize, allocation: *mut u8) -> *mut u8 {
+    if !allocation.is_null() {
+        BYTES.set(BYTES.get().wrapping_add(growth));
+    }
     CALLS.set(CALLS.get() + 1);
     allocation
 }
@@ -27,20 +36,21 @@ fn counted(allocation: *mut u8) -> *mut u8 {
 unsafe impl GlobalAlloc for HeapGuard {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         // SAFETY: the caller's promises are passed on.
-        counted(unsafe { System.alloc(layout) })
+        counted(layout.size() as isize, unsafe { System.alloc(layout) })
     }
 
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
         // SAFETY: the caller's promises are passed on.
-        counted(unsafe { System.alloc_zeroed(layout) })
+        counted(layout.size() as isize, unsafe { System.alloc_zeroed(layout) })
     }
 
     unsafe fn realloc(&self, allocation: *mut u8, layout: Layout, size: usize) -> *mut u8 {
         // SAFETY: the caller's promises are passed on.
-        counted(unsafe { System.realloc(allocation, layout, size) })
+        counted(size as isize - layout.size() as isize, unsafe { System.realloc(allocation, layout, size) })
     }
 
     unsafe fn dealloc(&self, allocation: *mut u8, layout: Layout) {
+        BYTES.set(BYTES.get().wrapping_sub(layout.size() as isize));
         // SAFETY: the caller's promises are passed on.
         unsafe { System.dealloc(allocation, layout) }
     }

@@ -129,11 +129,15 @@ impl Fixture {
     }
 }
 
+/// The letter of [`Fixture::picture`] for a colour.
+pub fn letter(color: Color) -> char {
+    PALETTE.iter().find(|entry| entry.1 == color).map_or('?', |entry| entry.0)
+}
+
 /// Draws a frame, and gives its rows in the letters of [`Fixture::picture`].
 pub fn screen(console: &mut Console) -> Vec<String> {
     let width = console.engine.config().screen.width.into();
-    let letter = |color: &Color| PALETTE.iter().find(|entry| entry.1 == *color).map_or('?', |entry| entry.0);
-    console.draw().chunks(width).map(|row| row.iter().map(letter).collect()).collect()
+    console.draw().chunks(width).map(|row| row.iter().copied().map(letter).collect()).collect()
 }
 
 /// How many heap calls `work` makes on this thread.

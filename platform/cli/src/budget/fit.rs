@@ -1,7 +1,7 @@
 //! Chooses a budget from a survey.
 
 use super::survey::{Line, Survey};
-use brimful_engine::memory::Limit;
+use brimful_engine::memory::{Limit, Region};
 
 /// Added to the exact numbers, so that a small edit to a file does not need a new budget.
 pub const CONTENT_HEADROOM_PERCENT: u16 = 4;
@@ -37,16 +37,28 @@ pub struct Change {
     pub basis: Basis,
 }
 
+/// Whether the files alone decide what a limit needs.
+pub fn is_exact(limit: Limit) -> bool {
+    matches!(limit, Limit::Region(Region::Scratch | Region::Scene | Region::Sound | Region::Sprites))
+}
+
+/// A need with headroom, rounded as a person would write it.
+pub fn padded(limit: Limit, need: usize, percent: u16) -> usize {
+    let padded = need + (need * usize::from(percent)).div_ceil(100);
+    match limit {
+        Limit::Region(_) => padded.next_multiple_of(if padded < 16 << 10 { 256 } else { 1024 }),
+        _ => padded.max(need + SPARE_ITEMS),
+    }
+}
+
 /// A new value for every number that can be measured.
-pub fn fit(survey: &Survey, play_headroom_percent: u16) -> Vec<Change> {
+pub(super) fn fit(survey: &Survey, play_headroom_percent: u16) -> Vec<Change> {
     let all_played = survey.unplayed().is_empty();
     let choose = |line: Line<'_>| {
         let percent = if line.is_exact() { CONTENT_HEADROOM_PERCENT } else { play_headroom_percent };
-        let padded = line.need + (line.need * usize::from(percent)).div_ceil(100);
         let fitted = match line.limit {
-            Limit::Region(_) => padded.next_multiple_of(if padded < 16 << 10 { 256 } else { 1024 }),
             Limit::Component(_) if line.need == 0 && !survey.spawnable.contains(&line.limit) => 0,
-            _ => padded.max(line.need + SPARE_ITEMS),
+            _ => padded(line.limit, line.need, percent),
         };
         let (after, basis) = match line.is_exact() {
             true => (fitted, Basis::Content),

@@ -1,9 +1,9 @@
 //! `brimful budget`: what a game declares, what it needs, and making the two agree.
 
-mod fit;
+pub mod fit;
 mod json;
 mod measure;
-mod rewrite;
+pub mod rewrite;
 mod survey;
 mod svg;
 mod table;
@@ -86,6 +86,6 @@ fn verdict(survey: &Survey, content: &Content<'_>) -> Result<()> {
 }
 
 /// An amount in the unit of its limit.
-fn amount(limit: Limit, amount: usize) -> String {
+pub fn amount(limit: Limit, amount: usize) -> String {
     if let Limit::Region(_) = limit { Bytes(amount).to_string() } else { amount.to_string() }
 }

@@ -65,7 +65,7 @@ pub struct Line<'a> {
 impl Line<'_> {
     /// Whether the files alone decide it.
     pub fn is_exact(&self) -> bool {
-        matches!(self.limit, Limit::Region(Region::Scratch | Region::Scene | Region::Sound | Region::Sprites))
+        super::fit::is_exact(self.limit)
     }
 
     /// The world's size follows from its pools, and the others here make do with what they are given.

@@ -156,6 +156,12 @@ impl<'a> Script<'a> {
         if let Player::Replay(playback) = &self.player { playback.differs_at } else { None }
     }
 
+    /// Drops the replay that a panic would have left, once the game has changed in a way that no replay can hold.
+    #[cfg(feature = "editor")]
+    pub fn give_up_recording(&mut self) {
+        self.recording.take_if(|recording| !recording.is_asked_for());
+    }
+
     /// Saves the run so far, after a panic, and says where.
     pub fn rescue(&mut self, engine: &Engine, files: &mut dyn Files) {
         let Some(mut recording) = self.recording.take() else { return };

@@ -2,8 +2,10 @@
 //! content that changes size.
 
 use super::{Desktop, check_size};
+use crate::scaling::Viewport;
 use crate::{Area, DesktopError};
 use brimful_engine::platform::{Files, Screen};
+use sdl2::render::WindowCanvas;
 use sdl2::video::Window;
 use std::sync::Arc;
 use std::time::Duration;
@@ -25,9 +27,16 @@ impl Desktop {
         self.area = area;
     }
 
-    /// Shows the last frame with what `paint` draws over it through [`Desktop::gl`], and returns when it is time
-    /// to make the next. `paint` is not called without OpenGL, or while nobody can see the window.
-    pub fn show_painted(&mut self, mut paint: impl FnMut()) {
+    /// The part of the window that the game's picture fills.
+    pub fn picture(&self) -> Area {
+        let Viewport { left, top, width, height, .. } = self.viewport();
+        Area { left, top, width, height }
+    }
+
+    /// Shows the last frame with what `paint` draws over it through [`Desktop::gl`], or without OpenGL on the
+    /// canvas that it is given, and returns when it is time to make the next. `paint` is not called while nobody can
+    /// see the window.
+    pub fn show_painted(&mut self, mut paint: impl FnMut(Option<&mut WindowCanvas>)) {
         self.end_frame(|renderer, viewport| renderer.show_under(viewport, &mut paint));
     }
 

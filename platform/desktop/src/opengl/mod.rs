@@ -24,6 +24,7 @@ use glow::HasContext;
 use program::Program;
 use quads::QuadPass;
 use sdl2::VideoSubsystem;
+use sdl2::render::WindowCanvas;
 use sdl2::video::{GLContext, GLProfile, SwapInterval, Window};
 use std::sync::Arc;
 use texture::Target;
@@ -187,10 +188,10 @@ impl Renderer for GlWindow {
     }
 
     fn show(&mut self, viewport: Viewport) {
-        self.show_under(viewport, &mut || {});
+        self.show_under(viewport, &mut |_| {});
     }
 
-    fn show_under(&mut self, viewport: Viewport, paint: &mut dyn FnMut()) {
+    fn show_under(&mut self, viewport: Viewport, paint: &mut dyn FnMut(Option<&mut WindowCanvas>)) {
         let Viewport { left, top, width, height, filtered } = viewport;
         let below = self.drawable_size().1 as i32 - (top + height) as i32;
         // SAFETY: the context is current, and these take no pointers.
@@ -202,7 +203,7 @@ impl Renderer for GlWindow {
         self.picture(Stage::Finished).sample(&self.gl, filtered);
         self.scale.select(&self.gl);
         self.cover_viewport();
-        paint();
+        paint(None);
         self.window.gl_swap_window();
     }
 

@@ -1,12 +1,13 @@
 //! egui on the desktop window: it takes the input that it wants, and paints over the game.
 
+mod canvas;
 mod input;
 mod output;
 
 use brimful_desktop::{Desktop, DesktopError};
 use brimful_engine::platform::{DrawList, Event};
+use canvas::CanvasPainter;
 use egui::{ClippedPrimitive, Context, RawInput, Rect, TexturesDelta, Ui, ViewportId, vec2};
-use egui_glow::Painter;
 use input::Input;
 use output::Output;
 use std::time::{Duration, Instant};
@@ -26,14 +27,25 @@ pub struct Overlay {
     repaint_delay: Duration,
 }
 
+enum Painter {
+    OpenGl(Box<egui_glow::Painter>),
+    Canvas(CanvasPainter),
+}
+
 impl Overlay {
-    /// It fails if the window is drawn in software.
+    /// It fails if the window's OpenGL cannot run egui's shaders.
     pub fn new(desktop: &mut Desktop) -> Result<Self, DesktopError> {
-        let software = || DesktopError::NoOpenGl("the window is drawn in software".into());
-        let painter = Painter::new(desktop.gl().ok_or_else(software)?, "", None, false)
-            .map_err(|error| DesktopError::NoOpenGl(error.to_string()))?;
+        let painter = match desktop.gl().map(|gl| egui_glow::Painter::new(gl, "", None, false)) {
+            Some(made) => {
+                Painter::OpenGl(made.map_err(|error| DesktopError::NoOpenGl(error.to_string()))?.into())
+            }
+            None => Painter::Canvas(CanvasPainter::default()),
+        };
         let (context, video) = (Context::default(), desktop.window().subsystem().clone());
         context.set_theme(egui::Theme::Dark);
+        // SDL's software renderer puts every vertex on a whole pixel, where a soft edge only makes a mess.
+        context
+            .tessellation_options_mut(|options| options.feathering = matches!(painter, Painter::OpenGl(_)));
         Ok(Self {
             context,
             painter,
@@ -67,7 +79,10 @@ impl Overlay {
                 egui::Pos2::ZERO,
                 vec2(width as f32, height as f32) / self.context.zoom_factor(),
             )),
-            max_texture_side: Some(self.painter.max_texture_side()),
+            max_texture_side: Some(match &self.painter {
+                Painter::OpenGl(painter) => painter.max_texture_side(),
+                Painter::Canvas(_) => CanvasPainter::MAX_TEXTURE_SIDE,
+            }),
             time: Some(self.opened.elapsed().as_secs_f64()),
             events: self.input.next_batch(),
             focused: self.input.focused,
@@ -100,8 +115,14 @@ impl Overlay {
     pub fn show(&mut self, desktop: &mut Desktop) {
         let size = desktop.window().drawable_size();
         let Self { painter, shapes, textures, pixels_per_point, .. } = self;
-        desktop.show_painted(|| {
-            painter.paint_and_update_textures(size.into(), *pixels_per_point, shapes, textures);
+        desktop.show_painted(|canvas| match (&mut *painter, canvas) {
+            (Painter::OpenGl(painter), _) => {
+                painter.paint_and_update_textures(size.into(), *pixels_per_point, shapes, textures)
+            }
+            (Painter::Canvas(painter), Some(canvas)) => {
+                painter.paint(canvas, *pixels_per_point, shapes, textures)
+            }
+            (Painter::Canvas(_), None) => {}
         });
     }
 }
@@ -109,6 +130,8 @@ impl Overlay {
 impl Drop for Overlay {
     fn drop(&mut self) {
         self.textures.clear();
-        self.painter.destroy();
+        if let Painter::OpenGl(painter) = &mut self.painter {
+            painter.destroy();
+        }
     }
 }

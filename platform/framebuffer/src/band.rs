@@ -2,6 +2,7 @@
 
 use crate::colors::{MAX_LANES, lanes, load, store};
 use brimful_engine::platform::{Color, DrawList, Quad, ScreenBox};
+use core::ops::Range;
 use fearless_simd::prelude::*;
 
 /// Some rows of the screen, with the list that is drawn on them.
@@ -39,6 +40,14 @@ impl Piece {
 #[inline(always)]
 pub fn advance(start: i32, step: i32, count: u32) -> i32 {
     start.wrapping_add(step.wrapping_mul(count as i32))
+}
+
+/// Which of `count` steps from `start` are inside a texture of `size`.
+#[inline(always)]
+pub fn span_within(start: i32, step: i32, count: u32, size: u16) -> Range<u32> {
+    let inside = |&place: &u32| ((advance(start, step, place) >> 16) as u32) < size.into();
+    let first = (0..count).find(inside).unwrap_or(count);
+    first..(first..count).rfind(inside).map_or(first, |last| last + 1)
 }
 
 impl Band<'_> {

@@ -1,9 +1,9 @@
 //! The contract's filters for one column of an upright quad, where every row has the same `u` in each lane.
 
 use crate::band::advance;
-use crate::colors::{Colors, lane_numbers};
+use crate::colors::{Colors, lane_numbers, lanes};
 use crate::texels::Window;
-use brimful_engine::platform::{ColorSwap, Quad};
+use brimful_engine::platform::{Color, ColorSwap, Quad};
 use fearless_simd::prelude::*;
 
 /// Half a texel, in 16.16.
@@ -29,6 +29,21 @@ pub fn weights<S: Simd>(coordinates: S::i32s) -> S::u32s {
     (((coordinates - HALF) >> 8) & 255).bitcast()
 }
 
+/// Whether texels so far apart can be read by a [`Sampler`]. Any further, and gathering them is quicker.
+#[inline(always)]
+pub fn is_near<S: Simd>(step: i32) -> bool {
+    step.unsigned_abs() <= Quad::ONE as u32 * (lanes::<S>() as u32 / 4)
+}
+
+/// How many pixels can be in a column, so that its texels are within a vector of each other.
+#[inline(always)]
+pub fn window_width<S: Simd>(step: i32) -> u32 {
+    match (step.unsigned_abs(), lanes::<S>() as u32) {
+        (apart, lanes) if apart <= Quad::ONE as u32 => lanes,
+        (apart, lanes) => (lanes - 1) * Quad::ONE as u32 / apart + 1,
+    }
+}
+
 /// The stack that a quad's texels are in, and the swap that they go through.
 pub type Texture<'a> = (&'a [u8], &'a [ColorSwap]);
 
@@ -38,7 +53,7 @@ pub trait Sampler<'a, S: Simd> {
     fn new(simd: S, texels: Texture<'a>, quad: &Quad, u: i32, width: u32) -> Self;
 
     /// The column's texels at `v`, which is inside the texture.
-    fn sample(&self, simd: S, v: i32) -> Colors<S>;
+    fn sample(&mut self, simd: S, v: i32) -> Colors<S>;
 }
 
 /// Some texels from each row, all in the same columns.
@@ -83,7 +98,7 @@ impl<'a, S: Simd, W: Window<'a, S>> Sampler<'a, S> for Nearest<W> {
     }
 
     #[inline(always)]
-    fn sample(&self, simd: S, v: i32) -> Colors<S> {
+    fn sample(&mut self, simd: S, v: i32) -> Colors<S> {
         self.row(simd, v >> 16)
     }
 }
@@ -94,6 +109,16 @@ pub struct Bilinear<S: Simd, W> {
     right: Nearest<W>,
     weights: S::u32s,
     texture_height: u16,
+    /// The last two rows that were mixed across, which the next sample usually needs again.
+    rows: [i32; 2],
+    mixed: [Colors<S>; 2],
+}
+
+impl<'a, S: Simd, W: Window<'a, S>> Bilinear<S, W> {
+    #[inline(always)]
+    fn across(&self, simd: S, row: i32) -> Colors<S> {
+        self.left.row(simd, row).mixed(self.right.row(simd, row), self.weights)
+    }
 }
 
 impl<'a, S: Simd, W: Window<'a, S>> Sampler<'a, S> for Bilinear<S, W> {
@@ -106,14 +131,21 @@ impl<'a, S: Simd, W: Window<'a, S>> Sampler<'a, S> for Bilinear<S, W> {
             right: Nearest::at::<S>(texels, quad, columns[1], least[1]),
             weights: weights::<S>(lanes),
             texture_height: quad.size[1],
+            rows: [-1; 2],
+            mixed: [Colors::splat(simd, Color::CLEAR); 2],
         }
     }
 
     #[inline(always)]
-    fn sample(&self, simd: S, v: i32) -> Colors<S> {
+    fn sample(&mut self, simd: S, v: i32) -> Colors<S> {
         let [upper, lower] = neighbours_of(v, self.texture_height);
-        let upper = self.left.row(simd, upper).mixed(self.right.row(simd, upper), self.weights);
-        let lower = self.left.row(simd, lower).mixed(self.right.row(simd, lower), self.weights);
-        upper.mixed(lower, weights::<S>(S::i32s::splat(simd, v)))
+        if upper != self.rows[0] {
+            self.mixed[0] = if upper == self.rows[1] { self.mixed[1] } else { self.across(simd, upper) };
+        }
+        if lower != self.rows[1] {
+            self.mixed[1] = self.across(simd, lower);
+        }
+        self.rows = [upper, lower];
+        self.mixed[0].mixed(self.mixed[1], weights::<S>(S::i32s::splat(simd, v)))
     }
 }

@@ -26,6 +26,15 @@ pub fn shuffle<S: Simd>(table: &Table<S>, indices: S::u32s) -> Option<S::u32s> {
     }
 }
 
+/// The lane of `colors` at each index, if the processor can do that faster than by shuffling bytes.
+#[inline(always)]
+pub fn permute<S: Simd>(colors: S::u32s, indices: S::u32s) -> Option<S::u32s> {
+    core::cfg_select! {
+        target_arch = "x86_64" => { x86::permute::<S>(colors, indices) }
+        _ => { let _ = (colors, indices); None }
+    }
+}
+
 /// Asks for `value` to be brought into the cache, without waiting for it.
 #[inline(always)]
 pub fn prefetch<S: Simd, T>(simd: S, value: &T) {
@@ -46,6 +55,26 @@ mod x86 {
     };
 
     #[inline(always)]
+    pub fn permute<S: Simd>(colors: S::u32s, indices: S::u32s) -> Option<S::u32s> {
+        kernel!(
+            #[inline(always)]
+            fn of_8(token: Avx2, colors: u32x8<Avx2>, at: u32x8<Avx2>) -> u32x8<Avx2> {
+                _mm256_permutevar8x32_epi32(colors.into(), at.into()).simd_into(token)
+            }
+        );
+        if const { S::u32s::LEN != 8 } {
+            return None;
+        }
+        let token = indices.token().level().as_avx2()?;
+        let picked = of_8(
+            token,
+            u32x8::from_slice(token, colors.as_slice()),
+            u32x8::from_slice(token, indices.as_slice()),
+        );
+        Some(S::u32s::from_slice(indices.token(), picked.as_slice()))
+    }
+
+    #[inline(always)]
     pub fn shuffle<S: Simd>(table: &super::Table<S>, indices: S::u32s) -> Option<S::u32s> {
         kernel!(
             #[inline(always)]
@@ -58,12 +87,6 @@ mod x86 {
                 _mm512_permutex2var_epi32(low.into(), at.into(), high.into()).simd_into(token)
             }
         );
-        kernel!(
-            #[inline(always)]
-            fn of_8(token: Avx2, colors: u32x8<Avx2>, at: u32x8<Avx2>) -> u32x8<Avx2> {
-                _mm256_permutevar8x32_epi32(colors.into(), at.into()).simd_into(token)
-            }
-        );
         let simd = indices.token();
         if const { S::u32s::LEN == 16 } {
             let token = simd.level().as_avx512()?;
@@ -72,11 +95,9 @@ mod x86 {
             let colors = of_32(token, low, high, u32x16::from_slice(token, indices.as_slice()));
             Some(S::u32s::from_slice(simd, colors.as_slice()))
         } else if const { S::u32s::LEN == 8 } {
-            let token = simd.level().as_avx2()?;
-            let (mut picked, at) = (*table, u32x8::from_slice(token, indices.as_slice()));
+            let mut picked = *table;
             for vector in &mut picked {
-                let colors = of_8(token, u32x8::from_slice(token, vector.as_slice()), at);
-                *vector = S::u32s::from_slice(simd, colors.as_slice());
+                *vector = permute::<S>(*vector, indices)?;
             }
             let odd = (indices << 28).bitcast::<S::i32s>().simd_lt(0);
             let high = (indices << 27).bitcast::<S::i32s>().simd_lt(0);

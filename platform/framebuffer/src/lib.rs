@@ -7,9 +7,11 @@
 //! rasteriser   cuts the screen into bands, and sends each quad down one of these paths:
 //!   blit         quads that show their texture pixel for pixel
 //!   upright      mirrored and scaled quads, and boxes
+//!   sideways     the same, turned by a quarter
 //!   affine       every other quad: texel by texel, in batches
 //!   crowd        deep piles of opaque and cut-out sprites: front to back, each pixel once
 //! sieve        which quads meet a band
+//! cache        plain copies of indexed and swapped textures
 //! filters      nearest and bilinear, for a column of an upright quad
 //! texels       how each format is read
 //! palette      how indices become colours, and colours are swapped
@@ -27,6 +29,7 @@ extern crate alloc;
 mod affine;
 mod band;
 mod blit;
+mod cache;
 mod colors;
 mod crowd;
 mod display;
@@ -37,6 +40,7 @@ mod palette;
 mod rasteriser;
 pub mod reference;
 mod scalar;
+mod sideways;
 mod sieve;
 mod texels;
 mod upright;

@@ -2,6 +2,7 @@
 //! one with [`gather`], or a vector at a time from one row with a [`Window`].
 
 use crate::colors::{Colors, MAX_LANES, MIN_LANES, as_colors, join, lane_numbers, lanes, load};
+use crate::instructions::permute;
 use crate::palette::{Lookup, swapped};
 use brimful_engine::platform::{Color, ColorSwap, DrawList, Format, Quad, Source};
 use fearless_simd::prelude::*;
@@ -104,6 +105,8 @@ impl<'a, S: Simd> Window<'a, S> for RgbaInOrder<'a> {
 #[derive(Clone, Copy)]
 pub struct Rgba<'a, S: Simd> {
     texels: &'a [Color],
+    distances: S::u32s,
+    /// The same, for each byte.
     picks: S::u8s,
 }
 
@@ -112,12 +115,17 @@ impl<'a, S: Simd> Window<'a, S> for Rgba<'a, S> {
 
     #[inline(always)]
     fn new(stack: &'a [u8], distances: S::i32s) -> Self {
-        Self { texels: as_colors(stack), picks: (distances * 0x0404_0404 + 0x0302_0100).to_bytes() }
+        let picks = (distances * 0x0404_0404 + 0x0302_0100).to_bytes();
+        Self { texels: as_colors(stack), distances: distances.bitcast(), picks }
     }
 
     #[inline(always)]
     fn read(&self, simd: S, at: u32) -> Colors<S> {
-        Colors::new(load(simd, self.texels, at).swizzle_dyn(self.picks))
+        let window = load(simd, self.texels, at);
+        Colors::new(match permute::<S>(window, self.distances) {
+            Some(texels) => texels,
+            None => window.swizzle_dyn(self.picks),
+        })
     }
 }
 

@@ -3,9 +3,9 @@
 //! innermost loop is a load, a shuffle, the paint and a store.
 
 use crate::affine::{self, Batch};
-use crate::band::{Band, Piece, advance};
+use crate::band::{Band, Piece, advance, span_within};
 use crate::colors::{first_lanes, lanes, load, store};
-use crate::filters::{Bilinear, Nearest, Sampler};
+use crate::filters::{Bilinear, Nearest, Sampler, is_near, window_width};
 use crate::paint::{Any, Over, Paint, Replace, Shortcut, Stamp, Tinted};
 use crate::texels::{self, Alpha, Indexed, Rgba, Solid, Swapped, Window};
 use brimful_engine::platform::{Filter, Format, Quad, Source};
@@ -17,12 +17,10 @@ const STRIP_ROWS: u32 = 32;
 /// Whether this module can draw `quad`.
 #[inline(always)]
 pub fn accepts<S: Simd>(quad: &Quad) -> bool {
-    // Any further apart, and gathering the texels is quicker.
-    let near = quad.step_x[0].unsigned_abs() <= Quad::ONE as u32 * (lanes::<S>() as u32 / 4);
     let solid = quad.style.source() == Source::Solid;
     // Only pictures in colour are swapped often enough to have kernels for it.
     let swap_is_known = quad.style.swap() == 0 || (!solid && quad.style.format() != Format::Alpha);
-    quad.step_x[1] == 0 && quad.step_y[0] == 0 && (near || solid) && swap_is_known
+    quad.step_x[1] == 0 && quad.step_y[0] == 0 && (is_near::<S>(quad.step_x[0]) || solid) && swap_is_known
 }
 
 /// Draws the first of `quads` and as many more as need the same kernel, and returns how many that was.
@@ -88,11 +86,8 @@ fn run<'a, S: Simd, F: Sampler<'a, S>, P: Paint<S>>(
             let texels = (texels::stack(band.list, first), band.list.swap_of(first));
             let step = first.step_x[0];
             let stride = band.stride();
-            let lanes = lanes::<S>() as u32;
-            let column_width = match step.unsigned_abs() {
-                apart if apart <= Quad::ONE as u32 || first.style.source() == Source::Solid => lanes,
-                apart => (lanes - 1) * Quad::ONE as u32 / apart + 1,
-            };
+            let solid = first.style.source() == Source::Solid;
+            let column_width = if solid { lanes::<S>() as u32 } else { window_width::<S>(step) };
             for (drawn, &quad) in quads.iter().enumerate() {
                 if !alike(first, quad) {
                     return drawn;
@@ -108,7 +103,8 @@ fn run<'a, S: Simd, F: Sampler<'a, S>, P: Paint<S>>(
                     let mut left = 0;
                     while left < piece.width {
                         let width = (piece.width - left).min(column_width);
-                        let sampler = F::new(simd, texels, quad, advance(piece.origin[0], step, left), width);
+                        let mut sampler =
+                            F::new(simd, texels, quad, advance(piece.origin[0], step, left), width);
                         let (pixels, inside) = (&mut *band.pixels, first_lanes(simd, width));
                         let mut at = (piece.top + top) * stride + piece.left + left;
                         let mut v = advance(piece.origin[1], quad.step_y[1], top);
@@ -154,13 +150,10 @@ fn make_plain<S: Simd>(
     quad: &Quad,
     piece: Piece,
 ) -> Piece {
-    let trim = |start: i32, step: i32, count: u32, size: u16| {
-        let inside = |&place: &u32| ((advance(start, step, place) >> 16) as u32) < size.into();
-        let first = (0..count).find(inside).unwrap_or(0);
-        (first, (first..count).rfind(inside).map_or(0, |last| last + 1 - first))
-    };
-    let (left, width) = trim(piece.origin[0], quad.step_x[0], piece.width, quad.size[0]);
-    let (top, height) = trim(piece.origin[1], quad.step_y[1], piece.height, quad.size[1]);
+    let columns = span_within(piece.origin[0], quad.step_x[0], piece.width, quad.size[0]);
+    let rows = span_within(piece.origin[1], quad.step_y[1], piece.height, quad.size[1]);
+    let ([left, width], [top, height]) =
+        [columns, rows].map(|span| [span.start, span.end - span.start]).into();
     let mut piece = Piece { left: piece.left + left, width, height, ..piece.below(top, quad) };
     piece.origin[0] = advance(piece.origin[0], quad.step_x[0], left);
     if width > 0 && height > 0 && !is_plain(simd, band, quad, piece) {

@@ -142,7 +142,8 @@ impl Scene {
         let mut rng = self.rng.fork();
         let scales = [1.0, 1.0, 1.0, 1.0, -1.0, 2.0, -3.0, 0.5, 1.0 + rng.f64(), 0.2 - rng.f64() * 3.0 - 0.3];
         let scale = [pick(&mut rng, &scales), pick(&mut rng, &scales)];
-        let angles = [0.0, 0.0, 0.0, 0.0, std::f64::consts::FRAC_PI_2, 0.0001, rng.f64() * 7.0];
+        let quarter = std::f64::consts::FRAC_PI_2;
+        let angles = [0.0, 0.0, 0.0, 0.0, 0.0, quarter, -quarter, 0.0001, rng.f64() * 7.0];
         let blend = pick(&mut rng, &[Blend::Normal, Blend::Normal, Blend::Add, Blend::Multiply]);
         let filter = pick(&mut rng, &[Filter::Nearest, Filter::Nearest, Filter::Bilinear]);
         let swap = pick(&mut rng, &[0, 0, 0, 0, 1, 2]);
@@ -199,6 +200,9 @@ impl Scene {
             for rows in [height, rng.u16(1..=height)] {
                 let mut pixels = vec![Color::CLEAR; expected.len()];
                 let mut rasteriser = Rasteriser::new(level, width, pick(&mut rng, &[rows, rows, 7]));
+                if let Some(bytes) = pick(&mut rng, &[None, Some(100), Some(5000), Some(1 << 17)]) {
+                    rasteriser = rasteriser.with_texture_cache(bytes);
+                }
                 for (top, band) in
                     (0..).step_by(rows.into()).zip(pixels.chunks_mut(usize::from(rows) * usize::from(width)))
                 {
@@ -303,11 +307,45 @@ fn crowds_of_cut_out_sprites_among_other_quads() {
 }
 
 #[test]
-fn a_rasteriser_keeps_nothing_from_the_last_frame() {
-    let mut rasteriser = Rasteriser::new(Level::new(), 64, 64);
-    for seed in 0..4 {
-        let mut scene = Scene::new(seed, 64, 64);
+fn a_crowd_that_leaves_much_of_the_background_bare() {
+    for (seed, width) in [33, 200, 256].into_iter().enumerate() {
+        let mut scene = Scene::new(seed as u64, width / 2, 40);
         let texture = scene.texture(Source::Sprites, Format::Rgba, Coverage::Cutout, [32, 32]);
+        (0..600).for_each(|_| _ = scene.place(texture, [1.0; 2], 0.0, 0.0));
+        (scene.width, scene.height) = (width, 75);
+        scene.check();
+    }
+}
+
+#[test]
+fn a_crowd_of_a_narrow_texture_at_the_end_of_its_stack() {
+    for format in [Format::Rgba, Format::Indexed] {
+        let mut scene = Scene::new(5, 64, 64);
+        let wide = scene.texture(Source::Sprites, format, Coverage::Cutout, [32, 32]);
+        let narrow = scene.texture(Source::Sprites, format, Coverage::Opaque, [3, 32]);
+        (0..400)
+            .for_each(|number| _ = scene.place(if number < 390 { wide } else { narrow }, [1.0; 2], 0.0, 0.0));
+        scene.check();
+    }
+}
+
+#[test]
+fn more_indexed_textures_than_a_cache_can_list() {
+    let mut scene = Scene::new(3, 64, 64);
+    for _ in 0..1500 {
+        let texture = scene.texture(Source::Sprites, Format::Indexed, Coverage::Soft, [3, 2]);
+        (0..3).for_each(|_| _ = scene.place(texture, [1.0; 2], 0.0, 0.0));
+    }
+    scene.check();
+}
+
+#[test]
+fn a_rasteriser_keeps_nothing_from_the_last_frame() {
+    let mut rasteriser = Rasteriser::new(Level::new(), 64, 64).with_texture_cache(1 << 16);
+    for seed in 0..8 {
+        let mut scene = Scene::new(seed, 64, 64);
+        let format = if seed < 4 { Format::Rgba } else { Format::Indexed };
+        let texture = scene.texture(Source::Sprites, format, Coverage::Cutout, [32, 32]);
         for _ in 0..100 {
             scene.place(texture, [1.0; 2], 0.0, 0.0);
         }

@@ -18,6 +18,9 @@ const LEAST_SHARED_WORK: usize = 2_000_000;
 /// Even a small quad takes as long as clearing this many pixels.
 const WORK_PER_QUAD: usize = 600;
 
+/// Each thread's room for plain copies of indexed and swapped textures. Only what is used becomes resident.
+const CACHE_BYTES: usize = 1 << 20;
+
 /// Vectors are fastest when they start on a cache line.
 const CACHE_LINE_BYTES: usize = 64;
 
@@ -49,8 +52,9 @@ impl SoftwareRenderer {
         let mut buffer = vec![Color::BLACK; pixels + CACHE_LINE_BYTES / size_of::<Color>()];
         let padding = buffer.as_ptr().addr().wrapping_neg() % CACHE_LINE_BYTES / size_of::<Color>();
         buffer.truncate(padding + pixels);
-        let rasterisers = (0..threads).map(|_| Rasteriser::new(level, screen.width, screen.height)).collect();
-        Self { rasterisers, buffer, padding }
+        let rasteriser =
+            |_| Rasteriser::new(level, screen.width, screen.height).with_texture_cache(CACHE_BYTES);
+        Self { rasterisers: (0..threads).map(rasteriser).collect(), buffer, padding }
     }
 
     /// Draws one frame in full.

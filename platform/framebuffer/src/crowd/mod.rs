@@ -5,11 +5,12 @@
 mod copies;
 mod stencils;
 
-use crate::band::Band;
+use crate::band::{Band, update};
+use crate::cache::Cache;
 use crate::colors::{MIN_LANES, first_lanes, lanes};
 use alloc::{boxed::Box, vec};
 use brimful_engine::platform::{Color, Coverage, DrawList, Format, Quad, Source, Style};
-use copies::{Copies, Corner};
+use copies::{Copies, Corner, Store};
 use core::ops::Range;
 use fearless_simd::prelude::*;
 use stencils::Stencils;
@@ -19,7 +20,7 @@ const SIDE: u32 = u32::BITS;
 const ROWS: usize = SIDE as usize;
 
 /// How many times over a run must cover the screen before the bits pay for themselves.
-const LEAST_DEPTH: u64 = 6;
+const LEAST_DEPTH: u64 = 5;
 
 /// Smaller sprites are drawn sooner than they are tested.
 const LEAST_MEAN_PIXELS: u64 = 400;
@@ -77,20 +78,20 @@ pub struct Cover {
     drawn: Box<[u32]>,
     strip_words: usize,
     stencils: Stencils,
-    /// For RGBA sprites and for indexed ones, each plain and mirrored.
-    copies: Box<[[Copies; 2]; 2]>,
+    /// For each [`Store`], plain and mirrored.
+    copies: Box<[[Copies; 2]; 3]>,
 }
 
 impl Cover {
     /// A cover for bands of this size, unless they are too low to gain from one.
     pub fn new(width: u16, rows: u16) -> Option<Self> {
-        let strip_words = usize::from(rows) + ROWS;
+        let (strip_words, pixels) = (usize::from(rows) + ROWS, usize::from(width) * usize::from(rows));
         (u32::from(rows) >= SIDE).then(|| Self {
             drawn: vec![0; (usize::from(width) / ROWS + 2) * strip_words].into(),
             strip_words,
-            stencils: Stencils::new((usize::from(width) * usize::from(rows)).div_ceil(PIXELS_PER_STENCIL)),
+            stencils: Stencils::new(pixels.div_ceil(PIXELS_PER_STENCIL)),
             copies: Box::new(
-                [false, true].map(|indexed| [false, true].map(|mirrored| Copies::new(indexed, mirrored))),
+                Store::ALL.map(|store| [false, true].map(|mirrored| Copies::new(store, mirrored))),
             ),
         })
     }
@@ -103,25 +104,72 @@ impl Cover {
 
     /// Draws `quads` behind the rest of their crowd so far, the last of them first.
     #[inline(never)]
-    pub fn draw_behind<S: Simd>(&mut self, simd: S, band: &mut Band<'_>, quads: &[&Quad]) {
+    pub fn draw_behind<S: Simd>(
+        &mut self,
+        simd: S,
+        band: &mut Band<'_>,
+        mut cache: Option<&mut Cache>,
+        quads: &[&Quad],
+    ) {
         simd.vectorize(
             #[inline(always)]
             || {
                 for quad in quads.iter().rev() {
-                    self.draw_quad(simd, band, quad);
+                    self.draw_quad(simd, band, &mut cache, quad);
                 }
             },
         );
     }
 
-    /// Ends a crowd, and is then ready for another.
-    pub fn finish<S: Simd>(&mut self, simd: S, band: &mut Band<'_>) {
-        self.copies.as_flattened_mut().iter_mut().for_each(|copies| copies.flush(simd, band));
+    /// Ends a crowd. A band that is `bare` has not been cleared, and gets the background where nothing shows.
+    pub fn finish<S: Simd>(&mut self, simd: S, band: &mut Band<'_>, cache: Option<&Cache>, bare: bool) {
+        self.copies.as_flattened_mut().iter_mut().for_each(|copies| copies.flush(simd, band, cache));
+        if bare {
+            simd.vectorize(
+                #[inline(always)]
+                || self.fill_gaps(simd, band),
+            );
+        }
         self.drawn.fill(0);
     }
 
+    /// Gives the background to the pixels that have not been drawn.
     #[inline(always)]
-    fn draw_quad<S: Simd>(&mut self, simd: S, band: &mut Band<'_>, quad: &Quad) {
+    fn fill_gaps<S: Simd>(&self, simd: S, band: &mut Band<'_>) {
+        let (stride, height, lanes) = (band.stride(), band.bottom - band.top, lanes::<S>());
+        let background = S::u32s::splat(simd, bytemuck::must_cast(band.list.background));
+        for top in (0..height).step_by(lanes) {
+            for (left, strip) in (0..stride).step_by(ROWS).zip(self.drawn.chunks(self.strip_words)) {
+                let columns = u32::MAX >> SIDE.saturating_sub(stride - left);
+                let gaps = !S::u32s::from_slice(simd, &strip[top as usize..][..lanes]) & columns;
+                let mut rows = (gaps.simd_ne(0) & first_lanes(simd, height - top)).to_bitmask();
+                while rows != 0 {
+                    let row = rows.trailing_zeros();
+                    rows &= rows - 1;
+                    for across in (0..SIDE).step_by(lanes) {
+                        let gaps =
+                            S::mask32s::from_bitmask(simd, (gaps.as_slice()[row as usize] >> across).into());
+                        update(
+                            simd,
+                            band.pixels,
+                            (top + row) * stride + left + across,
+                            #[inline(always)]
+                            |dst| gaps.select(background, dst),
+                        );
+                    }
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn draw_quad<S: Simd>(
+        &mut self,
+        simd: S,
+        band: &mut Band<'_>,
+        cache: &mut Option<&mut Cache>,
+        quad: &Quad,
+    ) {
         let piece = band.clip(quad);
         let [texture_width, texture_height] = quad.size.map(i32::from);
         let [u, row] = piece.origin.map(|coordinate| coordinate >> 16);
@@ -135,31 +183,36 @@ impl Cover {
             return self.draw_block(
                 simd,
                 band,
+                cache,
                 quad,
-                [piece.left, piece.top],
-                texel,
-                [piece.width, piece.height],
+                [[piece.left, piece.top], texel, [piece.width, piece.height]],
             );
         }
         for (first_row, height) in blocks(row, end_row.min(texture_height)) {
             for (first_column, width) in blocks(column, end_column.min(texture_width)) {
                 let left = piece.left + first_column.wrapping_sub(column as u32);
                 let top = piece.top + first_row.wrapping_sub(row as u32);
-                self.draw_block(simd, band, quad, [left, top], [first_column, first_row], [width, height]);
+                self.draw_block(
+                    simd,
+                    band,
+                    cache,
+                    quad,
+                    [[left, top], [first_column, first_row], [width, height]],
+                );
             }
         }
     }
 
-    /// Draws a box that is within one block of the texture, given its corner in the band and in the texture.
+    /// Draws a box that is within one block of the texture, given its corner in the band and in the texture,
+    /// and its size.
     #[inline(always)]
     fn draw_block<S: Simd>(
         &mut self,
         simd: S,
         band: &mut Band<'_>,
+        cache: &mut Option<&mut Cache>,
         quad: &Quad,
-        [left, top]: [u32; 2],
-        [column, row]: [u32; 2],
-        [width, height]: [u32; 2],
+        [[left, top], [column, row], [width, height]]: [[u32; 2]; 3],
     ) {
         let lanes = lanes::<S>();
         let stencil = self.stencils.get(simd, band.list, quad, column, row);
@@ -192,12 +245,21 @@ impl Cover {
             (S::u32s::from_slice(simd, far) | (shown >> 1 >> (SIDE - 1 - shift))).store_slice(far);
         }
         let (texture_width, mirrored) = (u32::from(quad.size[0]), quad.step_x[0] < 0);
-        let indexed = quad.style.format() == Format::Indexed;
-        let texel = if indexed { quad.offset } else { quad.offset / 4 }
-            + row * texture_width
-            + if mirrored { texture_width - 1 - column } else { column };
-        let corner = Corner { pixel: top * band.stride() + left, texel, texture_width, offset: quad.offset };
-        self.copies[usize::from(indexed)][usize::from(mirrored)].push(simd, band, corner, shown);
+        let (store, first) = match (quad.style.format(), &mut *cache) {
+            (Format::Indexed, None) => (Store::Indexed, quad.offset),
+            (Format::Indexed, Some(cache)) => match cache.find(simd, band.list, quad, width * height) {
+                Some(offset) => (Store::Cache, offset / 4),
+                None => (Store::Indexed, quad.offset),
+            },
+            _ => (Store::Rgba, quad.offset / 4),
+        };
+        let texel = first + row * texture_width + if mirrored { texture_width - 1 - column } else { column };
+        let corner = Corner { pixel: top * band.stride() + left, texel, offset: quad.offset };
+        let copies = &mut self.copies[store as usize][usize::from(mirrored)];
+        copies.push(simd, corner, [band.stride(), texture_width], shown);
+        if copies.is_full() {
+            copies.flush(simd, band, cache.as_deref());
+        }
     }
 }
 

@@ -31,6 +31,8 @@ pub struct Outcome {
     pub differs_at: Option<u64>,
     /// Whether it ended while the game was waiting for a scene that would not load.
     pub was_waiting: bool,
+    /// Whether the player ended it by closing the window.
+    was_closed: bool,
 }
 
 /// Shows a run's frames, and may step in between them.
@@ -87,7 +89,14 @@ pub fn play_attended<P: Platform>(
 ) -> Result<Outcome> {
     script.begin(engine, platform)?;
     match catch_unwind(AssertUnwindSafe(|| frames(engine, platform, script, pace, attendant, trace))) {
-        Ok(outcome) => outcome.map(|outcome| Outcome { differs_at: script.end(engine), ..outcome }),
+        Ok(outcome) => {
+            let outcome = outcome.map(|outcome| Outcome { differs_at: script.end(engine), ..outcome })?;
+            // After the recording's last hash, since a replay does not close.
+            if outcome.was_closed {
+                engine.close(platform);
+            }
+            Ok(outcome)
+        }
         Err(panic) => {
             script.rescue(engine, platform.files());
             resume_unwind(panic)
@@ -123,7 +132,8 @@ fn frames<P: Platform>(
             return Ok(Outcome { was_waiting: in_mid_tick, ..outcome });
         }
         while let Some(event) = attendant.poll_event(platform) {
-            running &= event != Event::Quit;
+            outcome.was_closed |= event == Event::Quit;
+            running &= !outcome.was_closed;
             controls.handle(event, &engine.config().bindings);
         }
         let due = match pace {

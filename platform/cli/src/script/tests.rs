@@ -4,7 +4,7 @@ use super::{Arguments, Recording, Script};
 use crate::Program;
 use crate::content::Content;
 use crate::run::{self, Outcome, Pace};
-use brimful_engine::platform::Storage;
+use brimful_engine::platform::{DrawList, Event, Storage};
 use brimful_engine::{Context, Game};
 use brimful_host::{GameFiles, Headless, PlayerData};
 use std::fs;
@@ -89,4 +89,25 @@ fn a_panic_leaves_a_replay_that_panics_again_and_a_sound_run_leaves_nothing() {
         first
     );
     assert_eq!(message(Arguments { replay: Some(asked), ..Arguments::default() }), first);
+}
+
+#[test]
+fn a_game_keeps_its_state_when_the_window_closes_and_not_when_its_ticks_run_out() {
+    let program = Program::new(|game: &mut Game| {
+        game.kept_state::<u32>("best").on_close(|cx| cx.keep::<u32>());
+    });
+    for closes in [false, true] {
+        let mut content = content(&program);
+        let arguments = Arguments { ticks: Some(5), ..Arguments::default() };
+        let mut script = Script::new(&arguments, &[], &mut content.config).unwrap();
+        let mut target = Headless::new(content.files.clone(), content.config.screen);
+        let present = |target: &mut Headless, _: &DrawList<'_>, ticks| {
+            if closes && ticks == 2 {
+                target.send(Event::Quit);
+            }
+            Ok(())
+        };
+        run::play(&mut content.start().unwrap(), &mut target, &mut script, Pace::Every(1), present).unwrap();
+        assert_eq!(target.player_data.size("state-best.json").is_ok(), closes);
+    }
 }

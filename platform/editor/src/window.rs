@@ -37,6 +37,7 @@ impl Editor<'_> {
                     .map(|()| desktop.draw(list))
             })?;
             overlay.show(desktop);
+            self.picture = desktop.picture();
             if std::mem::replace(&mut title, self.title()) != title {
                 desktop.set_title(&title);
             }

@@ -3,27 +3,21 @@
 use super::fit::Change;
 use anyhow::{Context, Result};
 use brimful_engine::memory::Limit;
+use brimful_host::spans;
 use serde::Serialize;
 use serde_json::ser::PrettyFormatter;
-use serde_json::value::RawValue;
+
 use serde_json::{Value, json};
-use std::collections::BTreeMap;
 
 /// `file` has been read as a game's config, so it is a JSON object with at least one member.
 pub fn with_memory(file: &[u8], changes: &[Change]) -> Result<Vec<u8>> {
     let text = str::from_utf8(file)?;
-    let members: BTreeMap<String, &RawValue> = serde_json::from_str(text.trim_start_matches('\u{feff}'))?;
-    let span_of = |value: &RawValue| {
-        let start = value.get().as_ptr().addr() - text.as_ptr().addr();
-        start..start + value.get().len()
-    };
-    let old = members.get("memory");
-    let memory = changed(old.map_or(Ok(json!({})), |old| serde_json::from_str(old.get()))?, changes);
+    let members = spans::members(text, spans::whole(text)).context("game.json is not an object")?;
+    let old = members.iter().rfind(|member| member.key == "memory").map(|member| member.value.clone());
+    let memory = changed(old.clone().map_or(Ok(json!({})), |old| serde_json::from_str(&text[old]))?, changes);
 
-    // The file's own line ending and indent, as they stand before its first key.
-    let gap = text.split_once('{').and_then(|(_, rest)| rest.split('"').next()).unwrap_or_default();
-    let indent = gap.rsplit_once('\n').map_or("  ", |(_, indent)| indent);
-    let newline = format!("{}{indent}", if text.contains("\r\n") { "\r\n" } else { "\n" });
+    let (ending, indent) = spans::layout(text);
+    let newline = format!("{ending}{indent}");
     let mut object = Vec::new();
     memory.serialize(&mut serde_json::Serializer::with_formatter(
         &mut object,
@@ -33,9 +27,9 @@ pub fn with_memory(file: &[u8], changes: &[Change]) -> Result<Vec<u8>> {
 
     let mut text = text.to_owned();
     match old {
-        Some(old) => text.replace_range(span_of(old), &object),
+        Some(old) => text.replace_range(old, &object),
         None => {
-            let end = members.values().map(|value| span_of(value).end).max().context("game.json is empty")?;
+            let end = members.last().context("game.json is empty")?.value.end;
             text.insert_str(end, &format!(",{newline}\"memory\": {object}"));
         }
     }

@@ -6,6 +6,7 @@ mod reloader;
 mod watcher;
 
 pub use reloader::{Reloader, start};
+pub use watcher::Watcher;
 
 use crate::run::Attendant;
 use crate::script::Script;

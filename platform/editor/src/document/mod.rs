@@ -12,7 +12,8 @@ pub(crate) use edit::{Edit, Splice};
 pub(crate) use journal::Journal;
 pub use scene::{Heading, Scene};
 
-use brimful_engine::platform::FileError;
+use brimful_engine::json::MAX_FILE_BYTES;
+use brimful_engine::platform::{FileError, Files};
 use brimful_host::{GameFiles, write_atomically};
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
@@ -211,6 +212,9 @@ impl Document {
 }
 
 fn read(disk: &GameFiles, path: &str) -> io::Result<Option<Vec<u8>>> {
+    if disk.clone().size(path).is_ok_and(|bytes| bytes > MAX_FILE_BYTES) {
+        return Err(io::ErrorKind::FileTooLarge.into());
+    }
     match disk.contents(path) {
         Ok(bytes) => Ok(Some(bytes)),
         Err(FileError::NotFound) => Ok(None),

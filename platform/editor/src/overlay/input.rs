@@ -66,7 +66,7 @@ impl Input {
             Event::Key { key, pressed: true, modifiers, .. } => {
                 modifiers.command || matches!(key, Key::Tab | Key::Enter | Key::Escape | Key::Delete)
             }
-            _ => matches!(event, Event::PointerButton { .. }),
+            _ => matches!(event, Event::PointerButton { .. } | Event::Paste(_)),
         };
         let count = self.events.iter().position(stands_alone).map_or(self.events.len(), |place| place.max(1));
         self.events.drain(..count).collect()

@@ -30,6 +30,15 @@ pub type Register<'a> = &'a dyn Fn(&mut Game);
 /// Drawing gets no more than this of any region, however far out the view is.
 const MOST_DRAWING_BYTES: usize = 64 << 20;
 
+/// A budget in which every pool can hold so many entities, and no region is smaller than in `least`.
+fn roomy(entities: usize, least: &Budget) -> Budget {
+    let mut budget = Budget::for_entities(entities);
+    for region in Region::ALL.into_iter().filter(|&region| region != Region::Rewind) {
+        budget.set(Limit::Region(region), budget.size(region).max(least.size(region)));
+    }
+    budget
+}
+
 pub(crate) struct Stage<'a> {
     pub register: Register<'a>,
     pub engine: Engine,
@@ -43,7 +52,7 @@ impl<'a> Stage<'a> {
     /// A stage with no scene on it.
     pub fn new(register: Register<'a>, mut files: GameFiles) -> Result<Self, FaultList> {
         let mut config = gather_faults(|faults| Config::read(&mut files, faults))?;
-        config.budget = Budget::default();
+        config.budget = roomy(Budget::default().entities, &config.budget);
         Ok(Self {
             register,
             engine: reserve(&config, register)?,
@@ -67,19 +76,17 @@ impl<'a> Stage<'a> {
         (self.files, self.scene) = (files, scene.into());
         let budget = &self.engine.config().budget;
         if entities > budget.entities {
-            let mut larger = Budget::for_entities(entities * 2);
-            for region in Region::ALL {
-                larger.set(Limit::Region(region), larger.size(region).max(budget.size(region)));
-            }
-            self.rebudget(larger);
+            self.rebudget(roomy(entities * 2, budget));
         }
         self.load();
     }
 
-    /// Catches up with entities that have been moved or changed in the world.
-    pub fn survey(&mut self) {
-        let entities = Vec::from_iter(self.things.iter().map(|thing| thing.entity));
-        self.things = things::survey(self.engine.context(), &entities);
+    /// Catches up with the things that have been moved or changed in the world.
+    pub fn survey(&mut self, changed: impl IntoIterator<Item = usize>) {
+        let survey = things::surveyor(self.engine.context());
+        for index in changed {
+            self.things.get_mut(index).into_iter().for_each(|thing| *thing = survey(thing.entity));
+        }
     }
 
     /// Every field of every component of an entity with this archetype and these overrides, and what is wrong
@@ -96,7 +103,7 @@ impl<'a> Stage<'a> {
     pub fn preview(&mut self, entity: Entity, components: &Value) {
         // The edit itself will say what is wrong.
         let _ = self.engine.adjust(entity, &components.to_string(), &Faults::new(&|_| {}));
-        self.survey();
+        self.survey(0..self.things.len());
     }
 
     pub fn draw<R>(&mut self, viewpoint: Viewpoint, present: impl FnOnce(&DrawList<'_>) -> R) -> R {
@@ -118,12 +125,15 @@ impl<'a> Stage<'a> {
     fn load(&mut self) {
         let entities = loop {
             // A trial reports the faults.
-            let entities = self.engine.sketch_scene(&self.scene, &mut self.files, &Faults::new(&|_| {}));
-            if !roomier_budget(&self.engine).is_some_and(|budget| self.rebudget(budget)) {
+            let faults = Faults::new(&|_| {});
+            let entities = self.engine.sketch_scene(&self.scene, &mut self.files, &faults);
+            if faults.result().is_ok()
+                || !roomier_budget(&self.engine).is_some_and(|budget| self.rebudget(budget))
+            {
                 break entities;
             }
         };
-        self.things = things::survey(self.engine.context(), &entities);
+        self.things = entities.into_iter().map(things::surveyor(self.engine.context())).collect();
     }
 
     fn rebudget(&mut self, budget: Budget) -> bool {

@@ -116,7 +116,12 @@ impl Playback {
     }
 
     pub fn draw<R>(&mut self, present: impl FnOnce(&DrawList<'_>) -> R) -> R {
-        self.engine.draw(self.pacer.as_ref().map_or(1.0, Pacer::blend), present)
+        self.engine.draw(self.blend(), present)
+    }
+
+    /// How far the frame is through its tick.
+    pub fn blend(&self) -> f32 {
+        self.pacer.as_ref().map_or(1.0, Pacer::blend)
     }
 
     fn go_to(&mut self, place: usize, host: &mut dyn Platform) {

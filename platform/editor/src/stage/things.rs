@@ -43,11 +43,11 @@ impl Thing {
     }
 }
 
-pub(super) fn survey(cx: &Context, entities: &[Entity]) -> Vec<Thing> {
+pub(super) fn surveyor(cx: &Context) -> impl Fn(Entity) -> Thing {
     let camera = cx.projection();
     let from_screen =
         Affine2::from_scale(Vec2::splat(camera.zoom.recip())) * Affine2::from_translation(camera.corner);
-    let thing = |&entity: &Entity| {
+    move |entity| {
         let picture = sprite_box(cx, entity).or_else(|| text_box(cx, entity));
         let on_screen = picture.is_some_and(|(.., space)| space == Space::Screen);
         let placement = if on_screen { from_screen * cx.placement(entity) } else { cx.placement(entity) };
@@ -75,8 +75,7 @@ pub(super) fn survey(cx: &Context, entities: &[Entity]) -> Vec<Thing> {
             layer,
             on_screen,
         }
-    };
-    entities.iter().map(thing).collect()
+    }
 }
 
 fn sprite_box(cx: &Context, entity: Entity) -> Option<(Bounds, i16, Space)> {

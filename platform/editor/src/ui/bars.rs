@@ -54,7 +54,7 @@ impl Editor<'_> {
             [SelectAll, AddEmpty, FindArchetype, FindEntity].map(|command| self.menu_item(ui, command, true))
         });
         ui.menu_button("View", |ui| {
-            for command in [FrameSelection, FrameAll, Help] {
+            for command in [FrameSelection, FrameAll, Panels, Help] {
                 self.menu_item(ui, command, true);
             }
             ui.separator();

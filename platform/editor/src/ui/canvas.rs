@@ -3,7 +3,7 @@
 use super::Editor;
 use super::view::View;
 use crate::stage::{Look, Thing};
-use crate::workspace::{Mover, Outcome, Workspace};
+use crate::workspace::{Movers, Outcome, Workspace};
 use brimful_engine::{Bounds, Vec2};
 use egui::{
     CursorIcon, Event, Key, Modifiers, Painter, PointerButton, Pos2, Rect, Response, Sense, Ui, vec2,
@@ -24,7 +24,7 @@ pub(super) enum Gesture {
     /// From a point of the world, adding to what was selected.
     Box(Vec2, BTreeSet<usize>),
     Move {
-        movers: Vec<Mover>,
+        movers: Movers,
         /// Where the pointer was, and the entity under it, which is the one that snaps.
         from: Vec2,
         origin: Vec2,

@@ -1,6 +1,7 @@
 //! Everything that a menu, a button or a key can ask for.
 
 use super::dialogs::{Dialog, Naming};
+use super::view::around;
 use super::{Editor, Tab};
 use crate::stage::{Playback, Trial};
 use crate::workspace::{Keep, Outcome, counted};
@@ -36,6 +37,7 @@ pub(super) enum Command {
     PlayOrStop,
     Pause,
     Step(isize),
+    Panels,
     Help,
 }
 
@@ -44,7 +46,7 @@ const CONTROL: Modifiers = Modifiers::COMMAND;
 const CONTROL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 
 /// A shortcut with Shift comes before the same one without, which egui would also match.
-pub(super) static SHORTCUTS: [(Command, &str, Modifiers, Key); 27] = [
+pub(super) static SHORTCUTS: [(Command, &str, Modifiers, Key); 28] = [
     (Command::Ask(Naming::Archetype), "Save as archetype…", CONTROL_SHIFT, Key::A),
     (Command::Redo, "Redo", CONTROL_SHIFT, Key::Z),
     (Command::Redo, "Redo", CONTROL, Key::Y),
@@ -71,6 +73,7 @@ pub(super) static SHORTCUTS: [(Command, &str, Modifiers, Key); 27] = [
     (Command::Pause, "Pause or go on", PLAIN, Key::F6),
     (Command::Step(-1), "Step back", PLAIN, Key::F7),
     (Command::Step(1), "Step forward", PLAIN, Key::F8),
+    (Command::Panels, "Debug panels", PLAIN, Key::F3),
     (Command::Help, "Keys and mouse", PLAIN, Key::F1),
 ];
 
@@ -84,7 +87,10 @@ const ARROWS: [(Key, Vec2); 4] = [
 impl Command {
     /// Any other key belongs to the text field or to the game.
     fn works_anywhere(&self) -> bool {
-        matches!(self, Self::Save | Self::Quit | Self::PlayOrStop | Self::Pause | Self::Step(_))
+        matches!(
+            self,
+            Self::Save | Self::Quit | Self::PlayOrStop | Self::Pause | Self::Step(_) | Self::Panels
+        )
     }
 }
 
@@ -188,7 +194,14 @@ impl Editor<'_> {
                 let target = canvas.pointer.map(|point| canvas.snapped(point));
                 return workspace.paste(&text, |first| target.map_or(Vec2::ZERO, |target| target - first));
             }
-            Command::Duplicate => return workspace.duplicate(Vec2::X * canvas.grid * 2.0),
+            Command::Duplicate => {
+                // Beside the original, so that doing it again lays a row.
+                let bounds =
+                    around(workspace.chosen().iter().filter_map(|&index| workspace.things().get(index)));
+                let cells =
+                    bounds.map_or(0.0, |bounds| (bounds.max.x - bounds.min.x) / canvas.grid).ceil().max(1.0);
+                return workspace.duplicate(Vec2::X * canvas.grid * cells);
+            }
             Command::Delete => return workspace.delete(),
             Command::SelectAll => workspace.selection = (0..workspace.listed()).collect(),
             Command::Cancel => workspace.selection.clear(),
@@ -213,6 +226,7 @@ impl Editor<'_> {
             Command::PlayOrStop => _ = self.playing()?,
             Command::Pause => self.playing()?.paused ^= true,
             Command::Step(by) => self.playing()?.step(by),
+            Command::Panels => self.tab = if self.tab == Tab::Debug { Tab::Archetypes } else { Tab::Debug },
             Command::Help => self.dialog = Some(Dialog::Help),
         }
         Ok(())

@@ -73,7 +73,7 @@ pub(super) fn text(ui: &mut Ui, old: &str, width: f32) -> Option<String> {
 
 /// Text, with a menu of what it could be.
 pub(super) fn choice(ui: &mut Ui, old: &str, choices: impl FnOnce() -> Vec<String>) -> Option<String> {
-    let typed = text(ui, old, ui.available_width() - 24.0);
+    let typed = text(ui, old, ui.available_width() - 28.0);
     let menu = ui.menu_button("▾", |ui| {
         let (choices, height) = (choices(), ui.spacing().interact_size.y);
         ui.set_min_width(180.0);

@@ -28,6 +28,10 @@ pub(super) struct Fields<'f, 'a> {
     pub subject: &'f Inspection,
     /// The one that overrides can be applied to.
     pub archetype: Option<&'f str>,
+    /// Otherwise structs can still be opened, but nothing changed.
+    pub editable: bool,
+    /// What the name of one of a component's own fields must have in it.
+    pub filter: &'f str,
     pub path: Vec<Part>,
     pub wishes: Vec<(Vec<Part>, Wish)>,
     /// A frame or a clip is of the asset that was named before it.
@@ -131,6 +135,10 @@ impl Fields<'_, '_> {
                     name.context_menu(|ui| self.override_menu(ui));
                 }
             });
+            if !self.editable {
+                ui.visuals_mut().disabled_alpha = 0.8;
+                ui.disable();
+            }
             self.remover(ui);
             self.control(ui, schema, value);
         };
@@ -146,6 +154,7 @@ impl Fields<'_, '_> {
             separate && is_struct && Part::find(&self.path, &self.subject.base).is_some_and(Value::is_object);
         for (part, schema, value) in rows_of(schema, value) {
             let label = match &part {
+                Part::Key(key) if depth == 0 && !key.contains(self.filter) => continue,
                 Part::Key(key) => key.clone(),
                 Part::Item(index) => (index + 1).to_string(),
             };

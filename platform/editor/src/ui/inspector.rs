@@ -7,13 +7,19 @@ use super::fields::{Fields, Wish, label_column};
 use super::{Editor, list};
 use crate::document::json;
 use crate::workspace::{Inspection, Outcome, Part, Schema, counted};
+use brimful_engine::Color;
 use brimful_engine::assets::AssetKind;
 use egui::collapsing_header::CollapsingState;
-use egui::{Align, Label, Layout, RichText, ScrollArea, Ui};
+use egui::{Align, Label, Layout, RichText, ScrollArea, Sides, TextEdit, Ui};
 use serde_json::{Value, json};
+
+/// The menu of components has columns of this many.
+const MENU_ROWS: usize = 16;
 
 #[derive(Default)]
 pub(super) struct Inspector {
+    /// Only the components and fields whose names have this in them are shown.
+    filter: String,
     subject: Inspection,
     /// The revision and the entity that it is of.
     made_for: Option<(u64, Option<usize>)>,
@@ -24,6 +30,12 @@ pub(super) struct Inspector {
 impl Inspector {
     pub fn is_previewing(&self) -> bool {
         self.pending.is_some()
+    }
+
+    /// The scene's background, while it is being picked.
+    pub fn background(&self) -> Option<Color> {
+        let (_, picked) = self.pending.as_ref().filter(|(path, _)| *path == ["background".into()])?;
+        Some(Color::parse(picked.as_str()?)?.premultiplied().with_alpha(255))
     }
 }
 
@@ -39,20 +51,18 @@ impl Editor<'_> {
             (_, count) => counted(count),
         };
         ui.add_space(4.0);
-        ui.add(Label::new(RichText::new(title).heading()).truncate());
+        let filter =
+            TextEdit::singleline(&mut self.inspector.filter).hint_text("Find a field").desired_width(100.0);
+        let title = Label::new(RichText::new(title).heading()).truncate();
+        Sides::new().shrink_left().show(ui, |ui| ui.add(title), |ui| first.map(|_| ui.add(filter)));
         match first {
             Some(_) if self.playback.is_some() => _ = ui.weak("As it is now, in play."),
             Some(_) if !editable => _ = ui.weak("An object of a map. Tiled edits it."),
             _ => {}
         }
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            ui.set_width(ui.available_width() - 8.0);
-            if !editable {
-                ui.visuals_mut().disabled_alpha = 0.8;
-                ui.disable();
-            }
             let mut outcome = first.filter(|_| editable).map_or(Ok(()), |index| self.entity_keys(ui, index));
-            for (path, wish) in self.show_values(ui, first.is_some()) {
+            for (path, wish) in self.show_values(ui, first.is_some(), editable) {
                 outcome = outcome.and(self.grant(path, wish));
             }
             if let Some((path, value)) =
@@ -107,8 +117,18 @@ impl Editor<'_> {
                 let names = workspace.schema.parts.iter().map(|&(name, _)| name);
                 let lacking =
                     names.filter(|name| !alone || self.inspector.subject.values.get(name).is_none());
-                ScrollArea::vertical().max_height(560.0).show(ui, |ui| {
-                    lacking.for_each(|name| added = ui.button(name).clicked().then_some(name).or(added));
+                let lacking = Vec::from_iter(lacking);
+                ui.horizontal_top(|ui| {
+                    for column in lacking.chunks(MENU_ROWS) {
+                        ui.vertical(|ui| {
+                            added = column
+                                .iter()
+                                .copied()
+                                .filter(|name| ui.button(*name).clicked())
+                                .last()
+                                .or(added)
+                        });
+                    }
                 });
             });
             if ui.add_enabled(alone, egui::Button::new("Save as archetype…")).clicked() {
@@ -127,15 +147,18 @@ impl Editor<'_> {
         }
     }
 
-    fn show_values(&mut self, ui: &mut Ui, is_entity: bool) -> Vec<(Vec<Part>, Wish)> {
+    fn show_values(&mut self, ui: &mut Ui, is_entity: bool, editable: bool) -> Vec<(Vec<Part>, Wish)> {
         let (workspace, subject, of_scene) = (&self.workspace, &self.inspector.subject, Schema::of_scene().0);
         let alone = workspace.selection.first().filter(|_| workspace.selection.len() == 1);
         let heading = alone.and_then(|&index| workspace.scene()?.headings().get(index));
+        let filter = self.inspector.filter.trim().to_lowercase();
         let mut fields = Fields {
+            filter: "",
             workspace,
             schema: if is_entity { &workspace.schema } else { &of_scene },
             subject,
             archetype: heading.and_then(|heading| heading.archetype.as_deref()),
+            editable,
             path: Vec::new(),
             wishes: Vec::new(),
             last_asset: String::new(),
@@ -148,7 +171,10 @@ impl Editor<'_> {
         fields.strays(ui, &workspace.schema, &subject.overrides);
         for (name, schema) in &workspace.schema.parts {
             let (value, overridden) = (subject.values.get(name), subject.overrides.get(name).is_some());
-            if value.is_none() && !overridden {
+            fields.filter = if name.contains(&filter) { "" } else { &filter };
+            let has_match =
+                fields.filter.is_empty() || schema.parts.iter().any(|(key, _)| key.contains(&filter));
+            if (value.is_none() && !overridden) || !has_match {
                 continue;
             }
             ui.separator();
@@ -166,7 +192,8 @@ impl Editor<'_> {
                 });
                 fields.override_mark(ui, overridden);
                 ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                    if value.is_some()
+                    if editable
+                        && value.is_some()
                         && ui.small_button("×").on_hover_text("Remove this component").clicked()
                     {
                         fields.wish(Wish::Remove);

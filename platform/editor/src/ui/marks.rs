@@ -4,6 +4,8 @@ use super::canvas::{Carried, Gesture, MARKER_RADIUS, game_screen};
 use super::view::{View, around};
 use super::{ACCENT, Editor, list};
 use crate::stage::Look;
+use brimful_desktop::Area;
+use brimful_engine::graphics::Projection;
 use brimful_engine::{Bounds, Vec2};
 use egui::{Align2, Color32, DragAndDrop, FontId, Mesh, Painter, Pos2, Rect, Shape, StrokeKind, pos2, vec2};
 
@@ -21,6 +23,7 @@ const MOST_NAMES: usize = 40;
 
 impl Editor<'_> {
     pub(super) fn paint_marks(&mut self, painter: &Painter) {
+        self.paint_debug_outlines(painter);
         if self.playback.is_some() {
             return;
         }
@@ -53,6 +56,28 @@ impl Editor<'_> {
                 format!("{path} is missing or is not well-formed JSON.\nIt opens here once it is mended.");
             caption(painter, painter.clip_rect().center(), Align2::CENTER_CENTER, text, 16.0);
         }
+    }
+
+    fn paint_debug_outlines(&self, painter: &Painter) {
+        if let Some(playback) = &self.playback {
+            let Area { left, top, width, height } = self.picture;
+            let picture =
+                Rect::from_min_size(pos2(left as f32, top as f32), vec2(width as f32, height as f32));
+            let (engine, picture) = (&playback.engine, picture / painter.pixels_per_point());
+            return self.panels.outlines(painter, engine, picture, engine.projection(playback.blend()));
+        }
+        // The panels know only the game's screen, so they are given one that covers the canvas.
+        let (engine, view, canvas) = (&self.workspace.stage.engine, &self.canvas.view, painter.clip_rect());
+        let screen = vec2(engine.config().screen.width.into(), engine.config().screen.height.into());
+        let enlargement = (canvas.size() / screen).max_elem();
+        let zoom = view.scale() / enlargement;
+        let projection = Projection { zoom, corner: view.in_world(canvas.min) * zoom };
+        self.panels.outlines(
+            painter,
+            engine,
+            Rect::from_min_size(canvas.min, screen * enlargement),
+            projection,
+        );
     }
 
     fn outline_selection(&self, mesh: &mut Mesh, visible: Rect) {

@@ -14,10 +14,11 @@ mod palette;
 mod problems;
 mod view;
 
-use crate::stage::{Playback, Verdict};
+use crate::Panels;
+use crate::stage::{Playback, Trial, Verdict};
 use crate::workspace::{Outcome, Workspace};
 use brimful_desktop::Area;
-use brimful_engine::app::Status;
+use brimful_engine::app::{Engine, Status};
 use brimful_engine::platform::{DrawList, Event, Platform, Texels};
 use canvas::Canvas;
 use commands::Command;
@@ -35,6 +36,7 @@ const CHECK_DELAY: Duration = Duration::from_millis(400);
 enum Tab {
     Archetypes,
     Problems,
+    Debug,
 }
 
 /// The whole editor, short of a window. Each frame: [`Editor::handle`] the game's events, [`Editor::show`],
@@ -46,11 +48,16 @@ pub struct Editor<'a> {
     list: list::List,
     palette: palette::Palette,
     inspector: inspector::Inspector,
+    panels: Panels,
     tab: Tab,
     dialog: Option<Dialog>,
     queued: Vec<Command>,
     playback: Option<Playback>,
+    /// The pixels of the window that the game filled in the last frame of play.
+    pub(crate) picture: Area,
     verdict: Verdict,
+    /// The engine that gave the verdict, whose memory is the game's own. The stage's is not.
+    tried: Option<Engine>,
     /// The last revision that was seen, and when it is due to be checked.
     check: (u64, Option<f64>),
     /// The last deed or failure.
@@ -72,11 +79,14 @@ impl<'a> Editor<'a> {
             list: list::List::default(),
             palette: palette::Palette::default(),
             inspector: inspector::Inspector::default(),
+            panels: Panels::default(),
             tab: Tab::Archetypes,
             dialog: None,
             queued: Vec::new(),
             playback: None,
+            picture: Area { left: 0, top: 0, width: 0, height: 0 },
             verdict: Verdict::default(),
+            tried: None,
             check: (0, None),
             status: Ok(String::new()),
             typing: false,
@@ -159,13 +169,18 @@ impl<'a> Editor<'a> {
 
     /// Lends the picture of the scene. Its size, and that of its stacks, can change from one frame to the next.
     pub fn draw<R>(&mut self, present: impl FnOnce(&DrawList<'_>) -> R) -> R {
-        let whole = std::mem::take(&mut self.switched_engine);
+        let (whole, background) = (std::mem::take(&mut self.switched_engine), self.inspector.background());
         let present = |list: &DrawList<'_>| {
             let [sprites, text] = [&list.sprites, &list.text].map(|Texels { bytes, changed }| Texels {
                 bytes,
                 changed: if whole { 0..bytes.len() } else { changed.clone() },
             });
-            present(&DrawList { sprites, text, ..list.clone() })
+            present(&DrawList {
+                sprites,
+                text,
+                background: background.unwrap_or(list.background),
+                ..list.clone()
+            })
         };
         match &mut self.playback {
             Some(playback) => playback.draw(present),
@@ -184,7 +199,7 @@ impl<'a> Editor<'a> {
     }
 
     /// The engine that is playing the scene, if one is.
-    pub fn game(&mut self) -> Option<&mut brimful_engine::app::Engine> {
+    pub fn game(&mut self) -> Option<&mut Engine> {
         self.playback.as_mut().map(|playback| &mut playback.engine)
     }
 
@@ -230,7 +245,8 @@ impl<'a> Editor<'a> {
             context.request_repaint();
         }
         if self.check.1.take_if(|due| now >= *due && !pressing && self.playback.is_none()).is_some() {
-            self.verdict = self.workspace.check();
+            let Trial { verdict, engine } = self.workspace.trial();
+            (self.verdict, self.tried) = (verdict, engine);
             if self.workspace.scene().is_none() {
                 self.tab = Tab::Problems;
             }
@@ -238,6 +254,14 @@ impl<'a> Editor<'a> {
         } else if self.check.1.is_some() {
             context.request_repaint_after(CHECK_DELAY / 2);
         }
+    }
+
+    fn show_panels(&mut self, ui: &mut Ui) {
+        match self.playback.as_mut().map(|playback| &mut playback.engine).or(self.tried.as_mut()) {
+            Some(engine) => self.panels.show(ui, engine),
+            None => _ = ui.weak("The panels show once the scene loads."),
+        }
+        ui.take_available_space();
     }
 
     fn drawer(&mut self, ui: &mut Ui) {
@@ -251,6 +275,7 @@ impl<'a> Editor<'a> {
                 }
             };
             ui.selectable_value(&mut self.tab, Tab::Problems, problems);
+            ui.selectable_value(&mut self.tab, Tab::Debug, "Debug");
             if self.tab == Tab::Archetypes {
                 self.palette_filter(ui);
             }
@@ -258,15 +283,26 @@ impl<'a> Editor<'a> {
         match self.tab {
             Tab::Archetypes => self.show_palette(ui),
             Tab::Problems => self.show_problems(ui),
+            Tab::Debug => self.show_panels(ui),
+        }
+        if self.tab != Tab::Debug {
+            self.panels.rest();
         }
     }
 }
 
 fn set_style(context: &egui::Context) {
+    // Only the monospaced font has the triangles and the dot.
+    let mut fonts = egui::FontDefinitions::default();
+    let monospaced = fonts.families[&egui::FontFamily::Monospace].clone();
+    fonts.families.entry(egui::FontFamily::Proportional).or_default().extend(monospaced);
+    context.set_fonts(fonts);
     // What has been typed is then taken before the click that follows it changes the selection.
     context.options_mut(|options| options.input_options.surrender_focus_on = egui::SurrenderFocusOn::Presses);
     context.all_styles_mut(|style| {
         style.interaction.selectable_labels = false;
+        // A bar that hides itself also hides that there is more.
+        style.spacing.scroll = egui::style::ScrollStyle::solid();
         style.visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(185);
         style.visuals.widgets.inactive.fg_stroke.color = Color32::from_gray(210);
         style.visuals.error_fg_color = Color32::from_rgb(255, 115, 105);

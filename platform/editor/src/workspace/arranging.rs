@@ -46,8 +46,16 @@ impl PositionWriter<'_, '_> {
     }
 }
 
+/// What a move has hold of.
+#[derive(Default)]
+pub(crate) struct Movers {
+    heads: Vec<Mover>,
+    /// Those and their descendants.
+    families: BTreeSet<usize>,
+}
+
 /// A selected entity that no other carries along.
-pub(crate) struct Mover {
+struct Mover {
     index: usize,
     start: Transform,
     step_to_local: Mat2,
@@ -107,11 +115,12 @@ impl<'a> Workspace<'a> {
         self.rewrite(if later { "Bring forward" } else { "Send back" }.into(), texts, selection)
     }
 
-    pub(crate) fn movers(&mut self) -> Result<Vec<Mover>, String> {
+    pub(crate) fn movers(&mut self) -> Result<Movers, String> {
         let (chosen, scene) = (self.some_chosen()?, self.editable()?);
         let heads = Vec::from_iter(
             chosen.iter().filter(|&&index| !scene.ancestors(index).any(|up| chosen.contains(&up))),
         );
+        let families = scene.families(&chosen);
         let (things, cx) = (&self.stage.things, &*self.stage.engine.context());
         let mover = |&index: &usize| {
             let thing = things.get(index)?;
@@ -121,21 +130,21 @@ impl<'a> Workspace<'a> {
                 step_to_local: thing.step_to_local(cx),
             })
         };
-        Ok(heads.into_iter().filter_map(mover).collect())
+        Ok(Movers { heads: heads.into_iter().filter_map(mover).collect(), families })
     }
 
     /// Shows a move without making it.
-    pub(crate) fn preview_move(&mut self, movers: &[Mover], step: Vec2) {
+    pub(crate) fn preview_move(&mut self, movers: &Movers, step: Vec2) {
         let cx = self.stage.engine.context();
-        for Mover { index, start, step_to_local } in movers {
+        for Mover { index, start, step_to_local } in &movers.heads {
             let transform = Transform { position: start.position + *step_to_local * step, ..*start };
             // Every pool of the stage has room for every entity.
             let _ = cx.insert(self.stage.things[*index].entity, transform);
         }
-        self.stage.survey();
+        self.stage.survey(movers.families.iter().copied());
     }
 
-    pub(crate) fn finish_move(&mut self, movers: &[Mover], step: Vec2) -> Outcome {
+    pub(crate) fn finish_move(&mut self, Movers { heads: movers, .. }: &Movers, step: Vec2) -> Outcome {
         let scene = self.editable()?;
         let moved = movers.iter().filter(|_| step != Vec2::ZERO);
         let mut texts =

@@ -2,6 +2,7 @@
 
 use super::{Outcome, Schema, Workspace};
 use crate::document::{Heading, json};
+use brimful_engine::Color;
 use serde_json::{Value, json};
 
 /// A step on the way from a `components` object to one of its values.
@@ -92,7 +93,10 @@ impl Workspace<'_> {
             let text = scene.entity(index).to_owned();
             return self.inspect_text(&text);
         }
-        let (schema, base) = Schema::of_scene();
+        let (schema, mut base) = Schema::of_scene();
+        if json::get(scene.text(), &["show_below"]) == Some(json!(true)) {
+            base["background"] = json!(Color::CLEAR);
+        }
         let given = schema.parts.iter().filter_map(|&(key, _)| Some((key, json::get(scene.text(), &[key])?)));
         let (overrides, mut values) = (Value::from_iter(given), base.clone());
         overrides.as_object().into_iter().flatten().for_each(|(key, value)| values[key] = value.clone());
@@ -105,6 +109,10 @@ impl Workspace<'_> {
         let label = format!("Set {}", Part::keys(path).join("."));
         if self.selection.is_empty() {
             let mut scene = self.inspect(None);
+            // The loader checks the rest, and the trial lists what it finds.
+            if path == [Part::from("background")] {
+                serde_json::from_value::<Color>(value.clone()).map_err(|error| error.to_string())?;
+            }
             let (keys, whole) = scene.put(path, value).ok_or("a scene has no such key")?;
             return self.set_scene_key(
                 label,

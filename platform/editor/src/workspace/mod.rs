@@ -9,7 +9,7 @@ mod fields;
 mod schema;
 mod storage;
 
-pub(crate) use arranging::Mover;
+pub(crate) use arranging::Movers;
 pub use fields::{Inspection, Part};
 pub use schema::Schema;
 pub use storage::Keep;
@@ -118,12 +118,12 @@ impl<'a> Workspace<'a> {
 
     /// Undoes the last edit, in whichever scene it was made, and says whether there was one.
     pub fn undo(&mut self) -> bool {
-        self.travel("Undid", |document| document.undo().map(|step| (step, &step.before)))
+        self.travel("Undone", |document| document.undo().map(|step| (step, &step.before)))
     }
 
     /// Makes the last undone edit again, and says whether there was one.
     pub fn redo(&mut self) -> bool {
-        self.travel("Redid", |document| document.redo().map(|step| (step, &step.after)))
+        self.travel("Redone", |document| document.redo().map(|step| (step, &step.after)))
     }
 
     /// Starts the scene as the game would, unsaved changes included.
@@ -177,7 +177,7 @@ impl<'a> Workspace<'a> {
         let others_changed = edits.iter().any(|edit| edit.path != self.scene_path());
         let step = Step { label: label.clone(), edits, before: self.bookmark(), after: after.clone() };
         if self.document.take(step) {
-            self.news = Some(Ok(label));
+            self.news = Some(Ok(format!("Done: {label}")));
             self.write_journal();
         }
         self.go_to(after, others_changed);
@@ -210,6 +210,10 @@ impl<'a> Workspace<'a> {
             self.thumbnails.reset(files.clone());
         }
         self.stage.show(files, &self.scene_id, self.listed());
+        if self.scene.is_none() {
+            // What could be read is drawn, but there is no text to go with it.
+            self.stage.things.clear();
+        }
         self.selection.split_off(&self.listed().max(self.stage.things.len()));
         self.revision += 1;
     }

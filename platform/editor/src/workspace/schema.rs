@@ -31,13 +31,13 @@ impl Schema {
         let around = |form, inner| Self { form, parts: vec![("", plain(inner))] };
         let parts = vec![
             ("show_below", plain(Form::Bool)),
-            ("background", around(Form::Option, Form::Color)),
+            ("background", plain(Form::Color)),
             ("grade", plain(Form::Id(AssetKind::Material))),
             ("y_sort", around(Form::List, Form::Whole(i16::MIN.into(), i16::MAX.into()))),
             ("preload", around(Form::List, Form::Text)),
         ];
         let defaults =
-            json!({"show_below": false, "background": null, "grade": "", "y_sort": [], "preload": []});
+            json!({"show_below": false, "background": "#000000", "grade": "", "y_sort": [], "preload": []});
         (Self { form: OBJECT, parts }, defaults)
     }
 

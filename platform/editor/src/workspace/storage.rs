@@ -41,6 +41,9 @@ impl Workspace<'_> {
                 scenes.clone().find(|&id| id == self.scene_id).or(scenes.next()).unwrap_or(&self.scene_id);
             let after = Bookmark { scene: scene.into(), ..Bookmark::default() };
             self.commit("Recover unsaved work".into(), edits, after);
+            self.news = Some(Ok(
+                "Recovered the work that was unsaved when the editor last ended. Undo drops it".into(),
+            ));
         }
         self.write_journal();
         Ok(())

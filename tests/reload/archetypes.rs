@@ -134,24 +134,3 @@ fn a_changed_tween_keeps_its_origin() {
     console.run(60);
     assert_eq!(get::<Transform>(&mut console, "it").position.x, 150.0);
 }
-
-#[test]
-fn the_samples_play_on_exactly_as_before_through_reloads_of_the_same_files() {
-    use brimful_testkit::samples::Sample;
-    let samples = [
-        (Sample { name: "platformer", register: brimful_platformer::register }, "meadow"),
-        (Sample { name: "shooter", register: brimful_shooter::register }, "stage"),
-    ];
-    for (sample, scene) in samples {
-        let files = brimful_host::GameFiles::folder(&sample.folder()).unwrap();
-        let [mut plain, mut reloaded] = [None, Some(&files)].map(|files| {
-            sample.soak(scene, 1, 360, |console, tick| {
-                if let Some(files) = files.filter(|_| tick % 150 == 0) {
-                    console.reload(files.clone(), sample.register).unwrap();
-                }
-            })
-        });
-        assert_eq!(plain.console.engine.state_hash(), reloaded.console.engine.state_hash(), "{scene}");
-        assert!(plain.console.draw() == reloaded.console.draw(), "{scene}");
-    }
-}

@@ -4,6 +4,7 @@ mod archetypes;
 mod files;
 mod kinds;
 mod profiling;
+mod samples;
 mod scenes;
 #[cfg(feature = "editor")]
 mod window;
@@ -34,7 +35,7 @@ fn register(game: &mut Game) {
 
 fn boot(game: &Fixture) -> Console {
     let mut console = game.boot_with(register);
-    // Births are noted from the first reload on, as `play` notes them from the start.
+    // `play` notes births from before the first scene.
     console.engine.track_births().unwrap();
     console.context().restart("main");
     console.change_scene().unwrap();

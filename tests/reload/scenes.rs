@@ -125,6 +125,20 @@ fn a_scene_that_fails_to_load_can_be_waited_for() {
     assert_eq!(row(&mut console), "B");
 }
 
+#[test]
+fn a_push_is_waited_for_only_if_it_lacks_room() {
+    let large = json!({"entities": [at("R", 0), at("R", 0), at("R", 0)]});
+    let game = dots(1).config("memory", json!({"entities": 2})).json("scenes/large.json", large);
+    for (scene, waits) in [("large", true), ("missing", false)] {
+        let Console { mut engine, mut target, .. } = boot(&game);
+        engine.context().push_scene(scene);
+        let tried = brimful_host::gather_faults(|faults| engine.try_scene_change(&mut target, faults));
+        assert_eq!((tried.is_err(), engine.failed_loads()), (waits, 0));
+        engine.end_tick(&mut target);
+        assert_eq!((engine.scene_id(), engine.failed_loads()), ("main", 1));
+    }
+}
+
 fn any_list() -> impl Strategy<Value = Vec<Value>> {
     let entity = (prop::sample::select(vec!["R", "G", "B"]), 0..4, any::<bool>(), any::<bool>());
     prop::collection::vec(entity, 0..7).prop_map(|list| {

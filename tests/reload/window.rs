@@ -160,7 +160,8 @@ fn one_key_refits_what_has_outgrown_the_budget_here_or_in_the_next_scene() {
     let large = |color: u32, width: u32| {
         brimful_host::encode_png(width, &vec![Color::hex(color); width as usize * 16])
     };
-    let next = json!({"entities": [{"components": {"transform": {}, "sprite": sprite("large/blue")}}]});
+    let blue = json!({"components": {"transform": {}, "sprite": sprite("large/blue")}});
+    let next = json!({"entities": [blue]});
     let game = with_door(kinds::game(), "a", vec![at("R", 0)]).json("scenes/next.json", next);
     let game = game
         .config("memory", json!({"sprites": 512, "entities": 4}))
@@ -182,11 +183,20 @@ fn one_key_refits_what_has_outgrown_the_budget_here_or_in_the_next_scene() {
     playing.display.xdotool("key F6");
     playing.until_shown("BBBBBBBBBBBB", false);
 
+    // Only drawing finds that text does not fit.
+    let text = json!({"components": {"transform": {}, "text": {"value": "A", "style": {"font": "f"}}}});
+    playing.write("scenes/next.json", json!({"entities": [blue, text]}).to_string());
+    playing.configure("memory", json!({"text": 8}));
+    playing.until_logged("`memory.text`");
+    playing.until_shown("BBBBBBBBBBBB", true);
+    playing.display.xdotool("key F6");
+    playing.until_shown("WBBBBBBBBBBB", false);
+
     // A folder that was not there at the start.
     playing.write("materials/deep/new.json", "{");
-    playing.until_shown("BBBBBBBBBBBB", true);
+    playing.until_shown("WBBBBBBBBBBB", true);
     playing.write("materials/deep/new.json", "{}");
-    playing.until_shown("BBBBBBBBBBBB", false);
+    playing.until_shown("WBBBBBBBBBBB", false);
     assert_eq!(playing.quit(), Some(0));
     assert_eq!(serde_json::from_str::<Value>(&playing.read("report.json")).unwrap()["heap_calls_in_play"], 0);
     brimful_testkit::brimful!(playing.folder, "check", ".").exits(0);

@@ -73,17 +73,22 @@ impl Engine {
         Ok(())
     }
 
-    /// Between the halves of a tick, carries out a change that would end the top scene, if the tick asked for one.
-    /// If that fails the game is as it was, and still asking.
+    /// Between the halves of a tick, tries the change of scene that the tick has asked for. After a failure the game
+    /// is as it was, and still asking. A failed push ends nothing, so it is a failure here only for want of room.
     pub fn try_scene_change(
         &mut self,
         platform: &mut dyn Platform,
         faults: &Faults<'_>,
     ) -> Result<(), Failed> {
-        let Some(change @ (Change::Replace(_) | Change::Restart(_))) = self.cx.change.get_mut().clone()
+        let Some(change) = self.cx.change.get_mut().clone().filter(|change| !matches!(change, Change::Pop))
         else {
             return Ok(());
         };
+        if let Change::Push(_) = change {
+            let pushed = self.change_scene(platform.files(), faults);
+            *self.cx.change.get_mut() = pushed.is_err().then_some(change);
+            return if faults.given_up() { pushed } else { Ok(()) };
+        }
         let Ok(before) = self.new_snapshot() else { return Ok(()) };
         let births = self.cx.world.births.clone();
         self.change_scene(platform.files(), faults).inspect_err(|Failed| {

@@ -15,6 +15,8 @@ use std::collections::BTreeMap;
 /// Play that falls short learns only that it needed one more, so it gets more room than `budget --fit` would give.
 const PLAY_HEADROOM_PERCENT: u16 = 50;
 
+const OVER_TOTAL: &str = "cannot refit: make the content smaller, or raise `memory.total` by hand";
+
 /// `running` has been playing `earlier`, and `later` is what is on disk.
 pub fn raise_budget(
     program: &Program,
@@ -76,7 +78,10 @@ pub fn raise_budget(
 
     let text = rewrite::with_memory(&later.files.contents(Config::FILE)?, &changes)?;
     // The device's own size is not for a key to change.
-    program.open_files(later.files.with_overlay([(Config::FILE.into(), text.clone())]))?.reserve()?;
+    program
+        .open_files(later.files.with_overlay([(Config::FILE.into(), text.clone())]))?
+        .reserve()
+        .context(OVER_TOTAL)?;
     output::save(&later.files.root().context("the game is not in a folder")?.join(Config::FILE), &text)?;
     for Change { limit, before, after, .. } in changes {
         let [before, after] = [before, after].map(|amount| crate::budget::amount(limit, amount));

@@ -11,7 +11,7 @@ pub(super) fn show(ui: &mut Ui) {
     ScrollArea::vertical().id_salt("log").auto_shrink(false).stick_to_bottom(true).show(ui, |ui| {
         for (level, text) in lines {
             let color = match level {
-                Level::Error => ui.visuals().error_fg_color,
+                Level::Error => egui::Color32::LIGHT_RED,
                 Level::Warn => ui.visuals().warn_fg_color,
                 _ => ui.visuals().text_color(),
             };

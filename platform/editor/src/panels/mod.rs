@@ -84,7 +84,7 @@ fn bar(ui: &mut Ui, filled: f32, reach: f32, color: egui::Color32) {
 /// A cell of a grid, set to the right as numbers are.
 fn number(ui: &mut Ui, text: impl Into<egui::WidgetText>) {
     let right = egui::Layout::right_to_left(egui::Align::Center);
-    ui.allocate_ui_with_layout(egui::vec2(64.0, 14.0), right, |ui| ui.add(egui::Label::new(text).extend()));
+    ui.allocate_ui_with_layout(egui::vec2(70.0, 14.0), right, |ui| ui.add(egui::Label::new(text).extend()));
 }
 
 const BAR_COLOR: egui::Color32 = egui::Color32::from_rgb(90, 170, 255);

@@ -14,7 +14,7 @@ impl Panels {
         let scale = picture.width() / f32::from(screen.width);
         let place = |point| picture.min + egui::Vec2::from(view.to_screen(point).to_array()) * scale;
         let draw = |outline, Color { r, g, b, a }| {
-            let stroke = Stroke::new(1.0, Color32::from_rgba_unmultiplied(r, g, b, a));
+            let stroke = Stroke::new(1.5, Color32::from_rgba_unmultiplied(r, g, b, a));
             match outline {
                 Outline::Line { from, to } => painter.line_segment([place(from), place(to)], stroke),
                 Outline::Rect { corner, size } => {

@@ -45,7 +45,7 @@ impl Timings {
             Grid::new("scopes").striped(true).show(ui, |ui| {
                 ui.strong("Scope");
                 ui.strong("Share");
-                ["Mean µs", "Worst µs", "A second"]
+                ["Mean µs", "Worst µs", "Calls/s"]
                     .into_iter()
                     .for_each(|title| number(ui, RichText::new(title).strong()));
                 ui.end_row();
@@ -93,7 +93,7 @@ impl Row {
             ui.label(format!("{}{name}", "   ".repeat(depth))).on_hover_text(row.name);
             bar(ui, row.nanos as f32 / whole_nanos.max(1) as f32, 0.0, BAR_COLOR);
             for nanos in [row.nanos / row.calls.max(1), row.worst_nanos] {
-                number(ui, format!("{:.1}", nanos as f64 / 1e3));
+                number(ui, format!("{:.*}", usize::from(nanos < 1_000_000), nanos as f64 / 1e3));
             }
             number(ui, format!("{:.0}", row.calls as f64 * 1e9 / period_nanos as f64));
             ui.end_row();

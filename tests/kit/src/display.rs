@@ -1,7 +1,9 @@
 //! An X server for one test alone, so that its keys reach no other window and its screen shows no other.
 
 use brimful_engine::Color;
-use std::io::{BufRead, BufReader};
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
+use std::ops::Range;
 use std::process::{Child, Command, Stdio};
 use tempfile::TempDir;
 
@@ -9,6 +11,7 @@ use tempfile::TempDir;
 pub struct Display {
     server: Child,
     name: String,
+    size: [usize; 2],
     /// Holds the screen's file, and whatever a program keeps for its user.
     home: TempDir,
 }
@@ -21,7 +24,12 @@ impl Display {
         command.arg(format!("{width}x{height}x24")).arg("-fbdir").arg(home.path());
         let mut server = command.stdout(Stdio::piped()).spawn().expect("Xvfb should be installed");
         let number = BufReader::new(server.stdout.take().unwrap()).lines().next();
-        Self { server, name: format!(":{}", number.expect("Xvfb should start").unwrap()), home }
+        Self {
+            server,
+            name: format!(":{}", number.expect("Xvfb should start").unwrap()),
+            size: [width, height].map(usize::from),
+            home,
+        }
     }
 
     /// A command that opens its window here, makes no sound, and keeps nothing in the user's own folders.
@@ -40,11 +48,23 @@ impl Display {
 
     /// The screen as it is now, in rows from the top.
     pub fn pixels(&self) -> Vec<Color> {
-        // An XWD file ends with its pixels, and its header has their count.
-        let file = std::fs::read(self.home.path().join("Xvfb_screen0")).unwrap();
-        let [width, height] = [4, 5].map(|word| u32::from_be_bytes(file.as_chunks().0[word]) as usize);
-        let pixels = file[file.len() - 4 * width * height..].as_chunks().0;
-        pixels.iter().map(|&[b, g, r, _]| Color::rgba(r, g, b, 255)).collect()
+        self.read(0..self.size[0] * self.size[1])
+    }
+
+    /// One pixel of it.
+    pub fn pixel(&self, x: usize, y: usize) -> Color {
+        let place = y * self.size[0] + x;
+        self.read(place..place + 1)[0]
+    }
+
+    /// An XWD file ends with its pixels.
+    fn read(&self, places: Range<usize>) -> Vec<Color> {
+        let mut file = File::open(self.home.path().join("Xvfb_screen0")).unwrap();
+        let (from_end, mut pixels) = (self.size[0] * self.size[1] - places.start, vec![[0; 4]; places.len()]);
+        file.seek(SeekFrom::End(-4 * from_end as i64))
+            .and_then(|_| file.read_exact(pixels.as_flattened_mut()))
+            .unwrap();
+        pixels.into_iter().map(|[b, g, r, _]| Color::rgba(r, g, b, 255)).collect()
     }
 }
 

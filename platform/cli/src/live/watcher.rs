@@ -26,8 +26,10 @@ impl Watcher {
         // The first look finds what has changed since the game read it.
         let stirred = Arc::new(Mutex::new(Some([Instant::now(); 2])));
         let (shared, kept) = (stirred.clone(), files.clone());
-        let note = move |_: notify::Result<notify::Event>| {
-            if let Ok(mut stirred) = shared.lock() {
+        let note = move |event: notify::Result<notify::Event>| {
+            if !event.is_ok_and(|event| is_about_hidden_files(&event))
+                && let Ok(mut stirred) = shared.lock()
+            {
                 stirred.get_or_insert([Instant::now(); 2])[1] = Instant::now();
             }
         };
@@ -57,4 +59,10 @@ impl Watcher {
             }
         }
     }
+}
+
+/// Such as an editor's swap file, or a trace or a replay that this very run is writing.
+fn is_about_hidden_files(event: &notify::Event) -> bool {
+    let is_hidden = |name: &std::ffi::OsStr| name.as_encoded_bytes().starts_with(b".");
+    !event.paths.is_empty() && event.paths.iter().all(|path| path.file_name().is_some_and(is_hidden))
 }

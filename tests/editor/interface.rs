@@ -135,6 +135,20 @@ fn a_box_selects_and_a_drag_snaps_and_is_one_step() {
 }
 
 #[test]
+fn a_backdrop_moves_only_once_it_is_selected_and_a_second_click_reaches_it() {
+    let backdrop = r#"[{"components": {"transform": {"position": [48, 32]}, "sprite": {"image": "lamp", "size": [96, 64]}}},"#;
+    let mut user = User::of(open(yard().file(MAIN, YARD.replacen('[', backdrop, 1)).files()));
+    user.drag(user.at(30.0, 20.0), user.at(60.0, 60.0));
+    assert_eq!(
+        (user.editor.workspace.selection.clone(), origins(&user.editor.workspace)[0]),
+        ([3].into(), [48.0, 32.0])
+    );
+    user.click_at(user.at(48.0, 32.0));
+    user.drag(user.at(30.0, 20.0), user.at(38.0, 20.0));
+    assert_eq!(origins(&user.editor.workspace)[0], [56.0, 32.0]);
+}
+
+#[test]
 fn a_drag_shows_before_it_ends_and_escape_gives_it_up() {
     let mut user = User::of(selecting([]));
     let (from, to) = (user.at(48.0, 32.0), user.at(72.0, 32.0));
@@ -260,6 +274,18 @@ fn play_pauses_steps_and_scrubs_and_stopping_returns_to_the_edited_scene() {
     user.click("■ Stop");
     assert!(user.editor.game().is_none());
     assert_eq!((origins(&user.editor.workspace)[2], user.scene()), ([56.0, 32.0], YARD.replace("48", "56")));
+}
+
+#[test]
+fn stepping_back_crosses_a_change_of_scene() {
+    let mut user = User::of(open(yard().file("scenes/cave.json", "{}").files()));
+    user.press(Modifiers::NONE, Key::F8);
+    user.editor.game().unwrap().context().replace_scene("cave");
+    for (key, scene) in [(Key::F8, "cave"), (Key::F7, "main"), (Key::F8, "cave"), (Key::F7, "main")] {
+        user.press(Modifiers::NONE, key);
+        assert_eq!(user.editor.game().unwrap().scene_id(), scene);
+    }
+    assert_eq!(user.turret_x(), 49.0);
 }
 
 #[test]

@@ -31,6 +31,7 @@ pub(crate) struct Playback {
     pacer: Option<Pacer>,
     moments: Vec<Moment>,
     history_bytes: usize,
+    most_history_bytes: usize,
     /// The moment that the engine is at.
     at: usize,
     /// A moment that has been asked for. One past the last is the next tick.
@@ -58,6 +59,7 @@ impl Playback {
             pacer: None,
             moments,
             history_bytes: 0,
+            most_history_bytes: HISTORY_BYTES,
             at: 0,
             wanted: None,
             paused: false,
@@ -145,7 +147,7 @@ impl Playback {
             bytes,
         });
         self.history_bytes += bytes;
-        if self.history_bytes > HISTORY_BYTES {
+        if self.history_bytes > self.most_history_bytes {
             let mut kept = (0..self.moments.len() / 2 + 1).map(|place| place % 2 == 0);
             let newest = self.moments.pop();
             self.moments.retain(|_| kept.next().unwrap_or(true));
@@ -190,5 +192,30 @@ impl Platform for Lent<'_> {
 
     fn play(&mut self, feedback: Feedback<'_>) {
         self.host.play(feedback);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use brimful_host::Console;
+
+    #[test]
+    fn a_long_history_keeps_to_its_limit_with_the_start_and_each_recent_tick() {
+        let files = GameFiles::in_memory([
+            ("game.json".into(), br#"{"start": "yard"}"#.as_slice()),
+            ("scenes/yard.json".into(), b"{}".as_slice()),
+        ]);
+        let Console { engine, mut target, .. } = Console::boot(files.clone(), |_| {}).unwrap();
+        let mut playback = Playback::new(engine, files);
+        playback.most_history_bytes = 40 * playback.history_bytes;
+        playback.step(500);
+        playback.advance(&mut target);
+        assert!(playback.moments.len() <= 40);
+        for tick in (490..=500).chain([0]) {
+            playback.seek(tick);
+            playback.advance(&mut target);
+            assert_eq!((playback.engine.context().ticks(), playback.span()), (tick, (tick, 500)));
+        }
     }
 }

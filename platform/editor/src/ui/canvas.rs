@@ -156,7 +156,13 @@ impl Canvas {
 
     fn begin_drag(&mut self, workspace: &mut Workspace<'_>, point: Pos2, modifiers: Modifiers) -> Gesture {
         let (from, mut under) = (self.view.in_world(point), self.under(workspace.things(), point));
+        // A backdrop must be selected before it can be moved, or there would be nowhere to start a box.
+        let area = |Bounds { min, max }| (max - min).element_product();
+        let largest = area(game_screen(workspace)) / 2.0;
+        let is_backdrop = |thing: &Thing| thing.look == Look::Picture && area(thing.bounds) > largest;
         under.retain(|&index| index < workspace.listed() && !modifiers.shift);
+        under
+            .retain(|index| workspace.selection.contains(index) || !is_backdrop(&workspace.things()[*index]));
         let Some(&grabbed) = under.iter().find(|index| workspace.selection.contains(index)).or(under.first())
         else {
             let adds = modifiers.shift || modifiers.command;

@@ -5,7 +5,9 @@ use super::canvas::toggle;
 use super::commands::Command;
 use crate::document::{Heading, Scene, json};
 use crate::workspace::Workspace;
+use brimful_engine::Color;
 use egui::{Button, RichText, ScrollArea, TextEdit, Ui, vec2};
+use serde_json::Value;
 
 const ROW_HEIGHT: f32 = 18.0;
 
@@ -118,12 +120,22 @@ pub(super) fn label(workspace: &mut Workspace<'_>, index: usize) -> String {
     names.into_iter().flatten().find_map(|name| cx.assets().text(name)).unwrap_or("(object)").into()
 }
 
-/// The label, with the archetype of an entity that has a name too.
+/// The label, with what tells an entity from its like: its archetype if it has a name, or else the first words that
+/// it sets, such as its picture or its text.
 fn description(workspace: &mut Workspace<'_>, index: usize) -> String {
-    match workspace.scene().and_then(|scene| scene.headings().get(index)) {
-        Some(Heading { name: Some(name), archetype: Some(archetype), .. }) if name != archetype => {
-            format!("{name}: {archetype}")
-        }
-        _ => label(workspace, index),
+    let label = label(workspace, index);
+    let Some(scene) = workspace.scene().filter(|_| index < workspace.listed()) else { return label };
+    let Heading { name, archetype, .. } = &scene.headings()[index];
+    let overrides = json::get(scene.entity(index), &["components"]).unwrap_or_default();
+    match archetype.as_deref().filter(|_| name.is_some()).or_else(|| first_words(&overrides)) {
+        Some(detail) if detail != label => format!("{label}: {detail}"),
+        _ => label,
+    }
+}
+
+fn first_words(value: &Value) -> Option<&str> {
+    match value {
+        Value::String(text) if Color::parse(text).is_none() => text.lines().next(),
+        _ => value.as_object()?.values().find_map(first_words),
     }
 }

@@ -3,7 +3,7 @@
 use super::canvas::{Carried, Gesture, MARKER_RADIUS, game_screen};
 use super::view::{View, around};
 use super::{ACCENT, Editor, list};
-use crate::stage::Look;
+use crate::stage::{Look, Thing};
 use brimful_desktop::Area;
 use brimful_engine::graphics::Projection;
 use brimful_engine::{Bounds, Vec2};
@@ -11,6 +11,9 @@ use egui::{Align2, Color32, DragAndDrop, FontId, Mesh, Painter, Pos2, Rect, Shap
 
 const MARKER: Color32 = Color32::from_rgb(110, 210, 255);
 const OF_A_MAP: Color32 = Color32::from_gray(170);
+
+/// A picture that is smaller than this in the window is marked by a dot.
+const SPECK_PIXELS: f32 = 2.5;
 
 /// Grid lines are never closer than this, in points.
 const LEAST_GRID_GAP: f32 = 12.0;
@@ -37,6 +40,7 @@ impl Editor<'_> {
                 view.rect(game_screen(&mut self.workspace)).expand(1.0),
                 Color32::from_white_alpha(110),
             );
+            self.dot_specks(&mut mesh, painter.clip_rect());
         }
         self.outline_selection(&mut mesh, painter.clip_rect());
         painter.add(mesh);
@@ -78,6 +82,19 @@ impl Editor<'_> {
             Rect::from_min_size(canvas.min, screen * enlargement),
             projection,
         );
+    }
+
+    /// From far out, a picture can fall between the window's pixels.
+    fn dot_specks(&self, mesh: &mut Mesh, visible: Rect) {
+        let (view, least) = (&self.canvas.view, SPECK_PIXELS / self.canvas.view.zoom());
+        let is_speck = |thing: &&Thing| {
+            thing.look == Look::Picture && (thing.bounds.max - thing.bounds.min).max_element() < least
+        };
+        let places =
+            self.workspace.things().iter().filter(is_speck).map(|thing| view.in_window(thing.origin).round());
+        for at in places.filter(|&at| visible.contains(at)) {
+            mesh.add_colored_rect(Rect::from_min_size(at, vec2(1.0, 1.0)), MARKER);
+        }
     }
 
     fn outline_selection(&self, mesh: &mut Mesh, visible: Rect) {

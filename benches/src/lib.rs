@@ -9,8 +9,10 @@ mod games;
 pub mod raster;
 mod row;
 pub mod scaling;
+mod sheets;
 
 pub use row::{Contender, Race, Row, fastest_times};
+pub use sheets::Sheets;
 
 /// Every row, in the order of the table.
 pub fn rows() -> Vec<Row> {

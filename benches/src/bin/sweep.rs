@@ -1,13 +1,14 @@
 //! Times the rasteriser alone on many kinds of frame, to show any that costs more than its neighbours, and
 //! what its threads gain.
 
-use brimful_benches::raster::{Scene, avx2_below_avx512, workloads};
-use brimful_benches::{Contender, fastest_times};
+use brimful_benches::raster::{Recording, Scene, avx2_below_avx512, workloads};
+use brimful_benches::{Contender, Sheets, fastest_times};
 use brimful_engine::platform::{Blend, Color, Coverage, Filter, Format, Quad, Source, Style};
 use brimful_framebuffer::Level;
 use brimful_host::SoftwareRenderer;
+use brimful_testkit::samples::Sample;
 use clap::Parser;
-use std::{rc::Rc, time::Duration};
+use std::{error::Error, path::PathBuf, rc::Rc, time::Duration};
 use workloads::{SCREEN, sprites};
 
 /// Times the rasteriser on many kinds of frame. Build it with `--release`.
@@ -15,6 +16,9 @@ use workloads::{SCREEN, sprites};
 struct Options {
     /// Run only the frames whose names contain one of these.
     filters: Vec<String>,
+    /// Also draw the frames of the sheets in or below this folder.
+    #[arg(long)]
+    sheets: Option<PathBuf>,
 }
 
 /// 2,000 soft sprites of 32x32, each scaled, turned and then changed.
@@ -65,6 +69,7 @@ fn frames(wanted: impl Fn(&str) -> bool) -> Vec<(String, Scene)> {
         ("map: scale 2", varied([2.0; 2], 0.0, |_| {})),
         ("map: scale 4", varied([4.0; 2], 0.0, |_| {})),
         ("map: 90 degrees", varied([1.0; 2], 90.0, |_| {})),
+        ("map: 90 degrees, scale 2", varied([2.0; 2], 90.0, |_| {})),
         ("map: 30 degrees", varied([1.0; 2], 30.0, |_| {})),
         ("bilinear: scale 1", varied([1.0; 2], 0.0, bilinear)),
         ("bilinear: scale 0.75", varied([0.75; 2], 0.0, bilinear)),
@@ -110,15 +115,47 @@ fn frames(wanted: impl Fn(&str) -> bool) -> Vec<(String, Scene)> {
     frames
 }
 
-fn main() {
-    let Options { filters } = Options::parse();
+/// The samples' busiest frames, and those of the sheets in `folder`.
+fn real_frames(
+    wanted: impl Fn(&str) -> bool,
+    folder: Option<PathBuf>,
+) -> Result<Vec<(String, Recording)>, Box<dyn Error>> {
+    let samples = [
+        (Sample { name: "platformer", register: brimful_platformer::register }, "meadow"),
+        (Sample { name: "shooter", register: brimful_shooter::register }, "boss"),
+    ];
+    let mut frames = Vec::new();
+    for (sample, scene) in samples {
+        let name = format!("sample: {}, from {scene}", sample.name);
+        if wanted(&name) {
+            frames.push((name, Recording::busiest(sample, scene)));
+        }
+    }
+    let mut found = Vec::new();
+    if let Some(folder) = folder {
+        Sheets::find(&folder, &mut found).map_err(|error| format!("{}: {error}", folder.display()))?;
+    }
+    for sheets in &found {
+        for (format, indexed) in [("RGBA", false), ("indexed", true)] {
+            let name = format!("sheets: {}, {format}", sheets.name());
+            if wanted(&name) {
+                frames.push((name, Recording::scattered(sheets, indexed)?));
+            }
+        }
+    }
+    Ok(frames)
+}
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let Options { filters, sheets } = Options::parse();
+    let wanted = |name: &str| filters.is_empty() || filters.iter().any(|filter| name.contains(filter));
+    let real = real_frames(wanted, sheets)?;
     println!(
         "| Frame | Quads | One thread | A pixel of a quad's box | With AVX2 | With threads | Their gain |"
     );
     println!("|---|--:|--:|--:|--:|--:|--:|");
-    for (name, scene) in
-        frames(|name| filters.is_empty() || filters.iter().any(|filter| name.contains(filter)))
-    {
+    let made_up = frames(wanted).into_iter().map(|(name, scene)| (name, Recording::of(&scene.list())));
+    for (name, scene) in made_up.chain(real) {
         let scene = Rc::new(scene);
         let single = |level| SoftwareRenderer::single_threaded(scene.screen, level);
         let renderers = [
@@ -128,7 +165,7 @@ fn main() {
         ];
         let contender = |mut renderer: SoftwareRenderer| {
             let scene = scene.clone();
-            Contender::new("Brimful", move || renderer.draw(&scene.list()))
+            Contender::new("Brimful", move || scene.lend(|list| renderer.draw(list)))
         };
         let mut contenders: Vec<_> = renderers.into_iter().flatten().map(contender).collect();
         let times = fastest_times(&mut contenders, Duration::from_millis(200));
@@ -150,4 +187,5 @@ fn main() {
             times[1]
         );
     }
+    Ok(())
 }

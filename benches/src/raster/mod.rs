@@ -2,11 +2,13 @@
 //! Every renderer clears and draws the whole frame, and its picture is checked before it is timed.
 
 mod pixman_peer;
+mod recording;
 mod scene;
 mod sdl_peer;
 mod vector_peers;
 pub mod workloads;
 
+pub use recording::Recording;
 pub use scene::{Picture, Scene};
 
 use crate::{Contender, Race, Row};

@@ -20,7 +20,7 @@ pub struct Picture {
 
 /// Texels, laid out and aligned as the engine's sprite stack has them.
 #[derive(Default)]
-struct Stack {
+pub(super) struct Stack {
     lines: Vec<Line>,
     height: usize,
 }
@@ -30,6 +30,16 @@ struct Stack {
 struct Line([u8; 64]);
 
 impl Stack {
+    pub fn of(bytes: &[u8]) -> Self {
+        let mut stack = Self::default();
+        stack.push_at(0, bytes);
+        stack
+    }
+
+    pub fn texels(&self) -> Texels<'_> {
+        Texels { bytes: bytemuck::cast_slice(&self.lines), changed: 0..0 }
+    }
+
     /// Adds `bytes` at `offset`, which is not below the top.
     fn push_at(&mut self, offset: usize, bytes: &[u8]) -> u32 {
         self.height = offset + bytes.len();
@@ -94,7 +104,7 @@ impl Scene {
 
     /// The frame as the engine would hand it over.
     pub fn list(&self) -> DrawList<'_> {
-        let stack = Texels { bytes: bytemuck::cast_slice(&self.stack.lines), changed: 0..0 };
+        let stack = self.stack.texels();
         DrawList {
             width: self.screen.width,
             height: self.screen.height,

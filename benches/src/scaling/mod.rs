@@ -9,7 +9,7 @@ use crate::Contender;
 pub type Job = (&'static str, usize, fn(usize) -> Contender);
 
 /// Every job. Those under `play` are a tick and its draw list.
-pub const JOBS: [Job; 26] = [
+pub const JOBS: [Job; 29] = [
     ("play/sprites", 1000, |count| play::sprites(count, play::Order::Created)),
     ("play/sprites, respawned at random", 1000, |count| play::sprites(count, play::Order::Shuffled)),
     ("play/sprites in 8 layers", 1000, |count| play::sprites(count, play::Order::Layered)),
@@ -21,7 +21,9 @@ pub const JOBS: [Job; 26] = [
     ("play/particles, 100 an emitter", 1000, play::particles),
     ("play/wrapped letters", 1000, play::letters),
     ("play/bouncing circles", 1000, play::bodies),
-    ("play/triggers, each asked what it touches", 100, play::triggers),
+    ("play/triggers, each asked what it touches", 1000, play::triggers),
+    ("play/triggers, each casting a ray", 1000, play::rays),
+    ("play/triggers, each moved and asking what it overlaps", 1000, play::overlaps),
     ("play/chasers in a maze", 100, play::chasers),
     ("play/voices", 2, play::voices),
     ("path/cells of a maze, corner to corner", 1000, play::path),

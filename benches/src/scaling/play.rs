@@ -152,6 +152,32 @@ pub fn triggers(count: usize) -> Contender {
     with_circles(count, Body::kinematic(Vec2::ZERO), true, |game| _ = game.system(ask))
 }
 
+pub fn rays(count: usize) -> Contender {
+    fn look_ahead(cx: &mut Context) {
+        for (transform, body) in &mut cx.query::<(&Transform, &Body)>() {
+            std::hint::black_box(cx.raycast(
+                transform.position,
+                transform.position + body.velocity,
+                "default",
+            ));
+        }
+    }
+    with_circles(count, Body::kinematic(Vec2::ZERO), true, |game| _ = game.system(look_ahead))
+}
+
+pub fn overlaps(count: usize) -> Contender {
+    fn step_and_feel(cx: &mut Context) {
+        for one in &mut cx.query::<Entity>() {
+            let Some(mut transform) = cx.get_mut::<Transform>(one) else { continue };
+            transform.position.x += 0.01;
+            let position = transform.position;
+            drop(transform);
+            std::hint::black_box(cx.overlaps(position, Shape::Circle(16.0), "default").count());
+        }
+    }
+    with_circles(count, Body::kinematic(Vec2::ZERO), true, |game| _ = game.system(step_and_feel))
+}
+
 fn in_maze(folder: Folder, side: usize, mut entities: Vec<Value>) -> Console {
     entities.push(json!({"components": {"tilemap": {"map": "maze"}}}));
     maze(folder, "maze", side).json("scenes/main.json", json!({"entities": entities})).boot(|_| {})

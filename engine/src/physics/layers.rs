@@ -126,8 +126,7 @@ impl LayerBits {
     pub(super) fn sieve(&mut self, layer: Name, mask: &Layers, active: bool) -> Sieve {
         let sieve = match &self.latest {
             Some((same_layer, same_mask, sieve))
-                if *same_layer == layer
-                    && same_mask.0.iter().zip(&mask.0).fold(true, |same, (a, b)| same & (a == b)) =>
+                if *same_layer == layer && same_mask.0.iter().eq(&mask.0) =>
             {
                 *sieve
             }

@@ -2,7 +2,7 @@
 
 use super::figure::Area;
 use super::layers::Sieve;
-use fearless_simd::{f32x8, prelude::*};
+use fearless_simd::{f32x8, f32x16, prelude::*};
 use glam::Vec2;
 
 pub(super) const LANES: usize = 8;
@@ -49,22 +49,37 @@ impl Node {
 
     /// A bit for each box that touches `area`.
     #[inline(always)]
-    pub fn touching<S: Simd>(&self, simd: S, Area { min, max }: Area) -> u64 {
-        let [left, top, right, bottom] = [self.left, self.top, self.right, self.bottom];
-        let across =
-            f32x8::load_array(simd, left).simd_le(max.x) & f32x8::load_array(simd, right).simd_ge(min.x);
-        let down =
-            f32x8::load_array(simd, top).simd_le(max.y) & f32x8::load_array(simd, bottom).simd_ge(min.y);
-        (across & down).to_bitmask()
+    pub fn touching<S: Simd>(&self, simd: S, area: Area) -> u64 {
+        self.touching_two(simd, [area; 2]) & 0xff
     }
 
     /// A byte for each of its boxes, with a bit for each of `other`'s that it touches.
     #[inline(always)]
     pub fn touching_each<S: Simd>(&self, simd: S, other: &Self) -> u64 {
         let mut found = 0;
-        for lane in 0..LANES {
-            found |= other.touching(simd, self.area(lane)) << (lane * LANES);
+        for lane in [0, 2, 4, 6] {
+            found |= other.touching_two(simd, [self.area(lane), self.area(lane + 1)]) << (lane * LANES);
         }
         found
     }
+
+    /// A byte for each of two areas, which fills the widest vectors.
+    #[inline(always)]
+    fn touching_two<S: Simd>(&self, simd: S, [a, b]: [Area; 2]) -> u64 {
+        let across = twice(simd, self.left).simd_le(halves(simd, a.max.x, b.max.x))
+            & twice(simd, self.right).simd_ge(halves(simd, a.min.x, b.min.x));
+        let down = twice(simd, self.top).simd_le(halves(simd, a.max.y, b.max.y))
+            & twice(simd, self.bottom).simd_ge(halves(simd, a.min.y, b.min.y));
+        (across & down).to_bitmask()
+    }
+}
+
+#[inline(always)]
+fn twice<S: Simd>(simd: S, edges: [f32; LANES]) -> f32x16<S> {
+    f32x8::load_array(simd, edges).combine(f32x8::load_array(simd, edges))
+}
+
+#[inline(always)]
+fn halves<S: Simd>(simd: S, first: f32, second: f32) -> f32x16<S> {
+    f32x8::splat(simd, first).combine(f32x8::splat(simd, second))
 }

@@ -3,6 +3,7 @@
 //! They are sorted along a Hilbert curve laid over their bounds, and any crowded cell is sorted again over its
 //! own. So a cluster, or one stray far from the rest, costs a further pass and nothing more.
 
+use super::figure::Area;
 use crate::memory::{Arena, Buffer, Shortfall};
 use core::ops::Range;
 use glam::Vec2;
@@ -87,16 +88,19 @@ fn bits_for(len: usize) -> u32 {
 /// Lays a grid over the centres, and sets each key to its cell's place along the curve. Gives the number of
 /// cells, or 0 if all are on one spot.
 fn set_keys(keys: &mut [u32], order: &[u32], centers: &[Vec2]) -> usize {
-    let centers = order.iter().map(|&index| centers[index as usize]);
-    let (min, max) =
-        centers.clone().fold((Vec2::MAX, Vec2::MIN), |(min, max), center| (min.min(center), max.max(center)));
+    // Four at a time, so that few comparisons wait for the last.
+    let spot = |index: u32| Area { min: centers[index as usize], max: centers[index as usize] };
+    let (fours, rest) = order.as_chunks();
+    let fours = fours.iter().map(|&[a, b, c, d]| spot(a).union(spot(b)).union(spot(c).union(spot(d))));
+    let Area { min, max } = fours.chain(rest.iter().copied().map(spot)).fold(spot(order[0]), Area::union);
     let (bits, extent) = (bits_for(order.len()), (max - min).max_element());
     if extent <= 0.0 {
         return 0;
     }
     let side = (1 << bits) as f32;
-    for (key, center) in keys.iter_mut().zip(centers) {
-        let cell = ((center - min) * (side / extent)).max(Vec2::ZERO).min(Vec2::splat(side - 1.0));
+    for (key, &index) in keys.iter_mut().zip(order) {
+        let cell =
+            ((centers[index as usize] - min) * (side / extent)).max(Vec2::ZERO).min(Vec2::splat(side - 1.0));
         *key = floor(cell.x) << 16 | floor(cell.y);
     }
     keys.iter_mut().for_each(|key| *key = along_curve(*key >> 16, *key & 0xffff, bits));

@@ -203,9 +203,10 @@ impl<'a> Roster<'a> {
     }
 
     pub fn write(&self, world: &mut World) {
-        let mut parts = self.parts.iter().peekable();
+        let mut next = 0;
         world.query_mut::<(Entity, &mut Collider)>().for_each(|(entity, collider)| {
-            let part = parts.next_if(|part| part.entity == entity);
+            let part = self.parts.get(next).filter(|part| part.entity == entity);
+            next += usize::from(part.is_some());
             collider.placed = part.map_or(Placed::default(), |part| Placed::new(part.figure));
         });
 

@@ -164,3 +164,22 @@ fn a_write_that_is_cut_off_leaves_nothing() {
     assert!(said.contains("cannot write out/game.cart"), "{said}");
     assert_eq!(names_in(folder.path().join("out")), [""; 0]);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_linked_folder_is_packed_and_a_hidden_file_is_not_lost_in_silence() {
+    let showing = |image| {
+        let game = Fixture::new(1, 1).picture("art/coin.png", &["R"]).picture("sprites/.coin.png", &["G"]);
+        game.entities(json!([{"components": {"sprite": {"image": image}}}])).folder()
+    };
+    let (folder, outside) = (showing("shared/coin"), showing("shared/coin"));
+    for (target, link) in [("../art".as_ref(), "shared"), (".".as_ref(), "loop"), (outside.path(), "out")] {
+        std::os::unix::fs::symlink::<&Path, _>(target, folder.path().join("sprites").join(link)).unwrap();
+    }
+    brimful!(folder, "pack", ".", "--out", "game.cart").exits(0);
+    let packed = GameFiles::cartridge_file(&folder.path().join("game.cart")).unwrap();
+    assert_eq!(packed.paths("sprites"), ["sprites/shared/coin.png"]);
+
+    let said = brimful!(showing(".coin"), "pack", ".", "--out", "game.cart").exits(1).stderr;
+    assert!(said.contains("not packed") && said.contains("sprites/.coin.png"), "{said}");
+}

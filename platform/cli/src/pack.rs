@@ -4,7 +4,8 @@ use crate::command::GameArgument;
 use crate::{Program, check, output};
 use anyhow::{Result, bail};
 use brimful_engine::memory::Bytes;
-use brimful_host::Progress;
+use brimful_engine::platform::cartridge::layout::MAGIC;
+use brimful_host::{GameFiles, Progress};
 use signal_hook::consts::TERM_SIGNALS;
 use std::io::{IsTerminal, Write, stderr};
 use std::path::{Path, PathBuf};
@@ -29,16 +30,19 @@ pub fn run(program: &Program, Arguments { game, out }: &Arguments) -> Result<()>
     }
     showing_progress("checking", |progress| check::check(&content, progress))?;
     let cartridge = showing_progress("packing", |progress| brimful_host::pack(&content.files, progress))?;
+    let cartridge = &*cartridge.leak();
+    let packed = program.open_files(GameFiles::cartridge(cartridge)?)?;
+    if let Err(faults) = packed.visit_scenes(&mut packed.reserve()?, |_, _| {}) {
+        bail!("the game needs a file that is not packed, such as a hidden one: rename it\n{faults}");
+    }
     finish_before_ending()?;
-    output::save(out, &cartridge)?;
+    output::save(out, cartridge)?;
     output::print(&format!("wrote {}: {}\n", out.display(), Bytes(cartridge.len())))
 }
 
 /// Whether `file` is in the folder `root` already, and is not an earlier cartridge.
 fn is_part_of_game(file: &Path, root: &Path) -> bool {
-    let is_foreign = |start: Vec<u8>| {
-        !start.is_empty() && !start.starts_with(&brimful_engine::platform::cartridge::layout::MAGIC)
-    };
+    let is_foreign = |start: Vec<u8>| !start.is_empty() && !start.starts_with(&MAGIC);
     file.canonicalize().is_ok_and(|file| file.starts_with(root)) && std::fs::read(file).is_ok_and(is_foreign)
 }
 

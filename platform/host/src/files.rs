@@ -145,9 +145,14 @@ impl GameFiles {
             self.memory.keys().filter(|path| Path::new(path).starts_with(folder)).cloned().collect();
         if let Some(root) = self.root() {
             let shown = |entry: &walkdir::DirEntry| {
-                entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+                let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
+                let leads_out = entry.path_is_symlink()
+                    && entry.file_type().is_dir()
+                    && !entry.path().canonicalize().is_ok_and(|real| real.starts_with(root));
+                entry.depth() == 0 || !(is_hidden || leads_out)
             };
-            let entries = walkdir::WalkDir::new(root.join(folder)).into_iter().filter_entry(shown).flatten();
+            let walk = walkdir::WalkDir::new(root.join(folder)).follow_links(true);
+            let entries = walk.into_iter().filter_entry(shown).flatten();
             let files = entries.filter(|entry| !entry.file_type().is_dir());
             paths.extend(files.filter_map(|file| with_slashes(file.path().strip_prefix(root).ok()?)));
         }

@@ -4,7 +4,7 @@ STACK_BYTES = 56K;
 
 MEMORY
 {
-  FLASH     (rx) : ORIGIN = 0x00000000, LENGTH = 2M
+  FLASH     (rx) : ORIGIN = 0x00000000, LENGTH = 4M
   /* Lowest, so that an overflow faults before it can reach any data. */
   STACK     (rw) : ORIGIN = 0x20000000, LENGTH = STACK_BYTES
   RAM       (rw) : ORIGIN = 0x20000000 + STACK_BYTES, LENGTH = RAM_BYTES - STACK_BYTES

@@ -1,6 +1,7 @@
 //! Drawing on an `embedded-graphics` display a few rows at a time, so that no whole frame is ever in memory.
 
 use crate::Rasteriser;
+use crate::scalar::once_a_run;
 use alloc::{boxed::Box, vec};
 use brimful_engine::platform::{Color, DrawList};
 use embedded_graphics_core::pixelcolor::Rgb888;
@@ -72,8 +73,8 @@ impl<R: DrawRows> Bands<R> {
             let place = Point::new(shown.top_left.x, corner.y + top as i32);
             let area = Rectangle::new(place, Size::new(shown.size.width, rows as u32));
             let pixels = band.chunks_exact(width).flat_map(|row| &row[columns.clone()]);
-            display
-                .fill_contiguous(&area, pixels.map(|color| Rgb888::new(color.r, color.g, color.b).into()))?;
+            let convert = once_a_run(|color| Rgb888::new(color.r, color.g, color.b).into());
+            display.fill_contiguous(&area, pixels.copied().map(convert))?;
         }
         Ok(())
     }

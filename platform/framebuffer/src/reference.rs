@@ -82,7 +82,7 @@ fn mix(first: Color, second: Color, weight: i32) -> Color {
     })
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn blend(mode: Blend, src: Color, dst: Color) -> Color {
     let clear = 255 - src.a;
     channelwise(src, dst, |src, dst| match mode {
@@ -92,6 +92,7 @@ pub(crate) fn blend(mode: Blend, src: Color, dst: Color) -> Color {
     })
 }
 
+#[inline(always)]
 fn channelwise(x: Color, y: Color, combine: impl Fn(u8, u8) -> u8) -> Color {
     Color::rgba(combine(x.r, y.r), combine(x.g, y.g), combine(x.b, y.b), combine(x.a, y.a))
 }

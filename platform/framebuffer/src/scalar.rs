@@ -21,7 +21,8 @@ impl DrawRows for ScalarRasteriser {
             draw_quad(list, Part { quad, top: first, width, pixels });
         }
         if let Some(grade) = &list.grade {
-            pixels.iter_mut().for_each(|pixel| *pixel = grade.apply(*pixel));
+            let mut graded = once_a_run(|color| grade.apply(color));
+            pixels.iter_mut().for_each(|pixel| *pixel = graded(*pixel));
         }
     }
 }
@@ -67,8 +68,9 @@ impl Part<'_> {
         })
     }
 
-    /// Most of a frame is texture shown pixel for pixel, which is a walk along two rows.
-    #[inline(always)]
+    /// Most of a frame is texture shown pixel for pixel, which is a walk along two rows. Each loop is a function of
+    /// its own, to have the registers to itself.
+    #[inline(never)]
     fn draw_texture<T: Copy>(mut self, texels: &[T], color_of: impl Fn(T) -> Color) {
         let quad = self.quad;
         if quad.step_x != [Quad::ONE, 0] || quad.tint != Color::WHITE || quad.style.blend() != Blend::Normal {
@@ -78,8 +80,9 @@ impl Part<'_> {
         for (row, [u, v]) in self.rows() {
             let (column, line) = ((u >> 16) as isize, (v >> 16) as usize);
             if line < height {
-                let line = texels[line * width..][..width].iter().skip(column.max(0) as usize);
-                for (pixel, &texel) in row.iter_mut().skip((-column).max(0) as usize).zip(line) {
+                let line = texels[line * width..][..width].get(column.max(0) as usize..).unwrap_or_default();
+                let row = row.get_mut((-column).max(0) as usize..).unwrap_or_default();
+                for (pixel, &texel) in row.iter_mut().zip(line) {
                     put(Blend::Normal, color_of(texel), pixel);
                 }
             }
@@ -98,12 +101,14 @@ impl Part<'_> {
         });
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn draw_any(mut self, color_at: impl Fn([i32; 2]) -> Option<Color>) {
         let (mode, [step_u, step_v]) = (self.quad.style.blend(), self.quad.step_x);
         for (row, [mut u, mut v]) in self.rows() {
             for pixel in row {
-                color_at([u, v]).into_iter().for_each(|color| put(mode, color, pixel));
+                if let Some(color) = color_at([u, v]) {
+                    put(mode, color, pixel);
+                }
                 (u, v) = (u.wrapping_add(step_u), v.wrapping_add(step_v));
             }
         }
@@ -118,5 +123,18 @@ fn put(mode: Blend, color: Color, pixel: &mut Color) {
         *pixel = bytemuck::must_cast(word.to_le_bytes());
     } else if word != 0 {
         *pixel = blend(mode, bytemuck::must_cast(word.to_le_bytes()), *pixel);
+    }
+}
+
+/// Neighbouring pixels are mostly alike, so this calls `convert` only when the colour changes.
+#[inline(always)]
+pub(crate) fn once_a_run<T: Copy>(convert: impl Fn(Color) -> T) -> impl FnMut(Color) -> T {
+    let (mut last, mut converted) = (0, convert(Color::CLEAR));
+    move |color| {
+        let word: u32 = bytemuck::must_cast(color);
+        if word != last {
+            (last, converted) = (word, convert(color));
+        }
+        converted
     }
 }

@@ -1,6 +1,5 @@
 use crate::showcase;
-use brimful_testkit::{Ran, brimful, read_png};
-use std::process::Command;
+use brimful_testkit::{brimful, read_png};
 
 #[test]
 fn every_drawing_feature_keeps_parity() {
@@ -67,9 +66,9 @@ fn the_software_window_gives_exactly_the_picture_of_the_framebuffer() {
 #[cfg(target_os = "linux")]
 #[test]
 fn with_no_display_the_error_says_so() {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_brimful"));
+    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_brimful"));
     let folder = showcase().folder();
-    let ran = Ran::from(
+    let ran = brimful_testkit::Ran::from(
         command
             .arg("play")
             .arg(folder.path())

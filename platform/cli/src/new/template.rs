@@ -37,7 +37,7 @@ pub fn files(title: &str, source: Option<&Source>) -> Result<Vec<(&'static str, 
         let named = |text: &str| text.replace("{{name}}", &name);
         config = config.replace("\"start\"", &named("\"code\": \"{{name}}\",\n  \"start\""));
         fox = fox.replace("\"logic\"", "\"magnet\": {\"range\": 44, \"speed\": 160},\n    \"logic\"");
-        readme = readme.replace("`brimful ", "`cargo run -- ")
+        readme = readme.replace("`brimful ", "`cargo run --features editor -- ")
             + &named(include_str!("../../template/rust/README.md"));
         files.extend(CRATE.iter().map(|&(path, bytes)| (path, bytes.into())));
         files.extend([

@@ -5,6 +5,7 @@ mod entities;
 mod fields;
 mod history;
 mod interface;
+mod user;
 mod window;
 
 use brimful_editor::{Part, Workspace};

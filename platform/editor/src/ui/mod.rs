@@ -12,6 +12,7 @@ mod list;
 mod marks;
 mod palette;
 mod problems;
+mod style;
 mod view;
 
 use crate::Panels;
@@ -23,11 +24,9 @@ use brimful_engine::platform::{DrawList, Event, Platform, Texels};
 use canvas::Canvas;
 use commands::Command;
 use dialogs::Dialog;
-use egui::{CentralPanel, Color32, Panel, Ui};
+use egui::{CentralPanel, Panel, Ui};
 use std::time::Duration;
-
-/// Marks what is selected, and what overrides an archetype.
-const ACCENT: Color32 = Color32::from_rgb(255, 190, 70);
+use style::ACCENT;
 
 /// The scene is tried against the game's own budget once edits have paused for this long.
 const CHECK_DELAY: Duration = Duration::from_millis(400);
@@ -114,7 +113,7 @@ impl<'a> Editor<'a> {
     pub fn show(&mut self, ui: &mut Ui) {
         let context = ui.ctx().clone();
         if context.cumulative_pass_nr() == 0 {
-            set_style(&context);
+            style::set(&context);
         }
         self.take_shortcuts(&context);
         Panel::top("menus").show(ui, |ui| self.menu_bar(ui));
@@ -289,23 +288,4 @@ impl<'a> Editor<'a> {
             self.panels.rest();
         }
     }
-}
-
-fn set_style(context: &egui::Context) {
-    // Only the monospaced font has the triangles and the dot.
-    let mut fonts = egui::FontDefinitions::default();
-    let monospaced = fonts.families[&egui::FontFamily::Monospace].clone();
-    fonts.families.entry(egui::FontFamily::Proportional).or_default().extend(monospaced);
-    context.set_fonts(fonts);
-    // What has been typed is then taken before the click that follows it changes the selection.
-    context.options_mut(|options| options.input_options.surrender_focus_on = egui::SurrenderFocusOn::Presses);
-    context.all_styles_mut(|style| {
-        style.interaction.selectable_labels = false;
-        // A bar that hides itself also hides that there is more.
-        style.spacing.scroll = egui::style::ScrollStyle::solid();
-        style.visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(185);
-        style.visuals.widgets.inactive.fg_stroke.color = Color32::from_gray(210);
-        style.visuals.error_fg_color = Color32::from_rgb(255, 115, 105);
-        style.spacing.item_spacing = egui::vec2(6.0, 3.0);
-    });
 }

@@ -33,7 +33,6 @@ fn a_new_game_has_no_faults_and_its_replay_wins_and_doing_nothing_loses() {
     let play =
         |replay: &str| brimful_cli::replay(&game, replay, |_| {}).unwrap().engine.scene_id().to_owned();
     assert_eq!(play("replays/complete.replay"), "won");
-    fs::write(game.join("replays/idle.replay"), "brimful replay 1\n3610 end").unwrap();
     assert_eq!(play("replays/idle.replay"), "lost");
     fs::write(game.join("replays/again.replay"), "brimful replay 1\n3610 +again\n3620 end").unwrap();
     assert_eq!(play("replays/again.replay"), "main");

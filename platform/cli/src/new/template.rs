@@ -17,7 +17,7 @@ const GAME: &[(&str, &[u8])] = embed! { "game":
     "archetypes/again.json" "archetypes/banner.json" "archetypes/bat.json" "archetypes/falling_star.json"
     "archetypes/ledge.json" "archetypes/ouch.json" "archetypes/sparkle.json"
     "archetypes/star.json" "archetypes/swift_bat.json"
-    "replays/complete.replay"
+    "replays/complete.replay" "replays/idle.replay"
     "scenes/lost.json" "scenes/main.json" "scenes/won.json"
     "sounds/hurt.wav" "sounds/jump.wav" "sounds/night.ogg" "sounds/star.wav" "sounds/wings.wav"
     "sounds/won.wav"

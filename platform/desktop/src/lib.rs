@@ -12,6 +12,7 @@ mod options;
 mod pacing;
 mod pads;
 pub mod parity;
+mod renderer;
 mod scaling;
 mod software;
 mod speaker;

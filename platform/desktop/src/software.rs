@@ -3,8 +3,9 @@
 #![expect(unsafe_code, reason = "the sdl2 crate's texture cannot be stored beside the canvas that owns it")]
 
 use crate::WindowOptions;
+use crate::renderer::{Renderer, Stage};
 use crate::scaling::{Size, Viewport};
-use crate::window::{self, Renderer, Stage};
+use crate::window;
 use brimful_engine::platform::{Color, DrawList, Screen};
 use brimful_host::SoftwareRenderer;
 use sdl2::VideoSubsystem;
@@ -92,11 +93,7 @@ impl Renderer for SoftwareWindow {
         }
     }
 
-    fn show(&mut self, viewport: Viewport) {
-        self.show_under(viewport, &mut |_| {});
-    }
-
-    fn show_under(&mut self, viewport: Viewport, paint: &mut dyn FnMut(Option<&mut WindowCanvas>)) {
+    fn show(&mut self, viewport: Viewport, paint: &mut dyn FnMut(Option<&mut WindowCanvas>)) {
         let place = Rect::new(viewport.left as i32, viewport.top as i32, viewport.width, viewport.height);
         let filter = match viewport.filtered {
             true => SDL_ScaleMode::SDL_ScaleModeLinear,

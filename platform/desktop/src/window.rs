@@ -1,54 +1,11 @@
-//! Starts SDL's video, makes its window, and names what a renderer must do with one.
+//! Starts SDL's video and makes its window.
 
 #![forbid(unsafe_code)]
 
-use crate::scaling::{self, Size, Viewport};
+use crate::scaling;
 use crate::{DesktopError, WindowOptions};
-use brimful_engine::platform::{Color, DrawList, Screen};
-use sdl2::render::WindowCanvas;
 use sdl2::video::{Window, WindowBuilder};
 use sdl2::{VideoSubsystem, hint};
-use std::sync::Arc;
-
-/// A window and the means to draw in it.
-pub(crate) trait Renderer {
-    /// What draws the frames, for people to read.
-    fn name(&self) -> &str;
-
-    fn window(&self) -> &Window;
-
-    fn window_mut(&mut self) -> &mut Window;
-
-    /// The window's size in pixels.
-    fn drawable_size(&self) -> Size;
-
-    /// Draws a frame at the game's resolution.
-    fn draw(&mut self, list: &DrawList<'_>);
-
-    /// Puts the last frame in the window, with bars around it.
-    fn show(&mut self, viewport: Viewport);
-
-    /// As [`Renderer::show`], and has `paint` draw over it with [`Renderer::opengl`].
-    fn show_under(&mut self, viewport: Viewport, paint: &mut dyn FnMut(Option<&mut WindowCanvas>));
-
-    /// The context, if OpenGL draws the window.
-    fn opengl(&self) -> Option<Arc<glow::Context>> {
-        None
-    }
-
-    /// Makes room for frames of another size, or other stacks.
-    fn refit(&mut self, screen: Screen, stack_bytes: [usize; 2]) -> Result<(), String>;
-
-    /// Copies the last frame, in rows from the top.
-    fn read(&mut self, stage: Stage, pixels: &mut [Color]);
-}
-
-/// A frame before or after its grade. Without a grade the two are the same.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Stage {
-    Ungraded,
-    Finished,
-}
 
 /// Starts video alone, on a display that someone can see unless the user asked for another kind.
 pub(crate) fn start_video(visible: bool) -> Result<VideoSubsystem, DesktopError> {

@@ -1,23 +1,22 @@
-//! The desktop target itself: it picks a renderer, presents frames at the display's pace and passes on input.
+//! The desktop target itself: it presents frames at the display's pace and passes on input.
 
 #![forbid(unsafe_code)]
 
 mod tools;
 
 use crate::input::{self, Keyboard};
-use crate::opengl::{Api, GlWindow};
 use crate::pacing::Pacer;
 use crate::pads::Pads;
+use crate::renderer::{self, Renderer, Stage};
 use crate::scaling::{self, Area, Viewport};
-use crate::software::SoftwareWindow;
 use crate::speaker::Speaker;
-use crate::window::{self, Renderer, Stage};
-use crate::{DesktopError, RendererChoice, WindowOptions};
+use crate::window;
+use crate::{DesktopError, WindowOptions};
 use brimful_engine::platform::{Color, DrawList, Event, Feedback, Files, Platform, Rumble, Screen, Storage};
 use brimful_host::PlayerData;
+use sdl2::EventPump;
 use sdl2::event::{Event as SdlEvent, WindowEvent};
 use sdl2::video::FullscreenType;
-use sdl2::{EventPump, VideoSubsystem};
 use std::time::{Duration, Instant};
 
 /// A window that runs a game. SDL allows one at a time, and always on the same thread: on macOS, the main one.
@@ -59,7 +58,7 @@ impl Desktop {
         check_size(screen)?;
         let video = window::start_video(options.visible)?;
         let events = video.sdl().event_pump().map_err(DesktopError::Window)?;
-        let renderer = open_renderer(&video, &options)?;
+        let renderer = renderer::open(&video, &options)?;
         let mut desktop = Self {
             player_data: PlayerData::default(),
             files,
@@ -172,18 +171,6 @@ impl Desktop {
         Viewport::within(self.screen, self.area.unwrap_or(Area { left: 0, top: 0, width, height }))
     }
 
-    /// Has `show` fill the window if anyone can see it, and waits until the next frame is due.
-    fn end_frame(&mut self, show: impl FnOnce(&mut dyn Renderer, Viewport)) {
-        if self.visible && !self.renderer.window().is_minimized() {
-            let viewport = self.viewport();
-            show(&mut *self.renderer, viewport);
-            self.shown_a_frame = true;
-        }
-        if let Some(pacer) = &mut self.pacer {
-            std::thread::sleep(pacer.sleep_after_frame(self.opened.elapsed()));
-        }
-    }
-
     fn translate(&mut self, event: SdlEvent) -> Option<Event> {
         match event {
             SdlEvent::Quit { .. } => Some(Event::Quit),
@@ -272,7 +259,7 @@ impl Platform for Desktop {
     /// If the list's screen or stacks are not the size that the window was opened for.
     fn present(&mut self, list: &DrawList<'_>) {
         self.draw(list);
-        self.end_frame(|renderer, viewport| renderer.show(viewport));
+        self.show_painted(|_| {});
     }
 
     fn sound_wanted(&mut self, load_follows: bool) -> usize {
@@ -292,29 +279,4 @@ impl Platform for Desktop {
 fn check_size(screen: Screen) -> Result<(), DesktopError> {
     let fits = [screen.width, screen.height].iter().all(|side| (1..=Screen::MAX_SIDE).contains(side));
     if fits { Ok(()) } else { Err(DesktopError::ScreenSize(screen)) }
-}
-
-fn open_renderer(
-    video: &VideoSubsystem,
-    options: &WindowOptions<'_>,
-) -> Result<Box<dyn Renderer>, DesktopError> {
-    let apis: &[Api] = match options.renderer {
-        RendererChoice::Auto | RendererChoice::OpenGl => &[Api::Core, Api::Embedded],
-        RendererChoice::OpenGlEs => &[Api::Embedded],
-        RendererChoice::Software => &[],
-    };
-    let mut causes = Vec::new();
-    for &api in apis {
-        match GlWindow::open(video, options, api) {
-            Ok(window) => return Ok(Box::new(window)),
-            Err(cause) => causes.push(format!("{}: {cause}", api.name())),
-        }
-    }
-    let no_opengl = DesktopError::NoOpenGl(causes.join("; "));
-    match options.renderer {
-        RendererChoice::OpenGl | RendererChoice::OpenGlEs => return Err(no_opengl),
-        RendererChoice::Auto => log::warn!("drawing with the software rasteriser, because {no_opengl}"),
-        RendererChoice::Software => {}
-    }
-    Ok(Box::new(SoftwareWindow::open(video, options).map_err(DesktopError::Window)?))
 }

@@ -37,7 +37,14 @@ impl Desktop {
     /// canvas that it is given, and returns when it is time to make the next. `paint` is not called while nobody can
     /// see the window.
     pub fn show_painted(&mut self, mut paint: impl FnMut(Option<&mut WindowCanvas>)) {
-        self.end_frame(|renderer, viewport| renderer.show_under(viewport, &mut paint));
+        if self.visible && !self.renderer.window().is_minimized() {
+            let viewport = self.viewport();
+            self.renderer.show(viewport, &mut paint);
+            self.shown_a_frame = true;
+        }
+        if let Some(pacer) = &mut self.pacer {
+            std::thread::sleep(pacer.sleep_after_frame(self.opened.elapsed()));
+        }
     }
 
     /// Makes the window take draw lists with another screen or other stacks. The next list must mark all that its

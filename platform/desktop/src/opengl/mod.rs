@@ -17,8 +17,9 @@ mod quads;
 mod texture;
 
 use crate::WindowOptions;
+use crate::renderer::{Renderer, Stage};
 use crate::scaling::{Size, Viewport};
-use crate::window::{self, Renderer, Stage};
+use crate::window;
 use brimful_engine::platform::{Color, ColorMatrix, DrawList, Screen};
 use glow::HasContext;
 use program::Program;
@@ -187,11 +188,7 @@ impl Renderer for GlWindow {
         unsafe { self.gl.flush() };
     }
 
-    fn show(&mut self, viewport: Viewport) {
-        self.show_under(viewport, &mut |_| {});
-    }
-
-    fn show_under(&mut self, viewport: Viewport, paint: &mut dyn FnMut(Option<&mut WindowCanvas>)) {
+    fn show(&mut self, viewport: Viewport, paint: &mut dyn FnMut(Option<&mut WindowCanvas>)) {
         let Viewport { left, top, width, height, filtered } = viewport;
         let below = self.drawable_size().1 as i32 - (top + height) as i32;
         // SAFETY: the context is current, and these take no pointers.

@@ -39,6 +39,13 @@ pub struct Arguments {
     trace: Option<PathBuf>,
 }
 
+impl Arguments {
+    /// A copy of it would otherwise only raise the run's peak memory.
+    fn wants_last_frame(&self) -> bool {
+        self.screenshot.is_some() || self.report.is_some()
+    }
+}
+
 #[derive(clap::ValueEnum, Clone, Copy, Default, PartialEq)]
 enum Target {
     /// A window
@@ -88,7 +95,7 @@ pub fn run(program: &Program, arguments: &Arguments) -> Result<()> {
     let mut wav = arguments.wav.as_deref().map(|path| Recorder::start(path, script.ticks)).transpose()?;
     let (outcome, pixels) = match arguments.target {
         Target::Framebuffer => {
-            on_framebuffer(&content, &mut engine, &mut script, wav.as_mut(), trace.as_mut())?
+            on_framebuffer(&content, &mut engine, &mut script, arguments, wav.as_mut(), trace.as_mut())?
         }
         #[cfg(feature = "desktop")]
         Target::Desktop => {
@@ -151,6 +158,7 @@ fn on_framebuffer(
     content: &Content<'_>,
     engine: &mut Engine,
     script: &mut Script<'_>,
+    arguments: &Arguments,
     mut wav: Option<&mut Recorder<'_>>,
     trace: Option<&mut Trace>,
 ) -> Result<(Outcome, Vec<Color>)> {
@@ -161,7 +169,7 @@ fn on_framebuffer(
         Ok(())
     });
     let outcome = run::play_attended(engine, &mut target, script, Pace::Every(1), &mut attendant, trace)?;
-    Ok((outcome, target.pixels().to_vec()))
+    Ok((outcome, if arguments.wants_last_frame() { target.pixels().to_vec() } else { Vec::new() }))
 }
 
 #[cfg(feature = "desktop")]
@@ -188,8 +196,10 @@ fn in_window(
     // It may hold parts of the window, and so is dropped first.
     let mut attendant = attendant;
     let outcome = run::play_attended(engine, &mut desktop, script, Pace::RealTime, &mut attendant, trace)?;
-    let screen = engine.config().screen;
-    let mut pixels = vec![Color::BLACK; usize::from(screen.width) * usize::from(screen.height)];
-    desktop.read_pixels(&mut pixels);
+    let (screen, mut pixels) = (engine.config().screen, Vec::new());
+    if arguments.wants_last_frame() {
+        pixels.resize(usize::from(screen.width) * usize::from(screen.height), Color::BLACK);
+        desktop.read_pixels(&mut pixels);
+    }
     Ok((outcome, pixels))
 }

@@ -1,6 +1,6 @@
 //! `brimful check`.
 
-use crate::content::{Content, merge};
+use crate::content::Content;
 use crate::{Program, output};
 use anyhow::Result;
 use brimful_engine::input::Replay;
@@ -20,7 +20,7 @@ pub fn check(content: &Content<'_>, progress: &mut dyn FnMut(Progress<'_>)) -> R
     let mut roomy = content.clone();
     roomy.config.budget.total = None;
     let in_files = roomy.with_enough_memory(|engine, files| {
-        merge(paths.iter().enumerate().filter_map(|(done, path)| {
+        FaultList::merge(paths.iter().enumerate().filter_map(|(done, path)| {
             progress(Progress { done, total: paths.len(), path });
             gather_faults(|faults| engine.check_asset(path, files, faults)).err()
         }))
@@ -28,8 +28,7 @@ pub fn check(content: &Content<'_>, progress: &mut dyn FnMut(Progress<'_>)) -> R
     let mut found = Vec::from_iter(content.visit_scenes(&mut content.reserve()?, |_, _| {}).err());
     found.extend(in_files);
     found.extend(replays.iter().filter_map(|path| check_replay(content, path).err()));
-    let faults = merge(found);
-    if faults.0.is_empty() { Ok(1 + paths.len() + replays.len()) } else { Err(faults) }
+    FaultList::merge(found).into_result().map(|()| 1 + paths.len() + replays.len())
 }
 
 fn check_replay(content: &Content<'_>, path: &str) -> Result<(), FaultList> {

@@ -20,7 +20,11 @@ impl Content<'_> {
 
     /// An engine in its first scene.
     pub fn start(&self) -> Result<Engine, FaultList> {
-        let mut engine = self.reserve()?;
+        self.start_in(self.reserve()?)
+    }
+
+    /// As [`Content::start`], in a newly reserved `engine`.
+    pub fn start_in(&self, mut engine: Engine) -> Result<Engine, FaultList> {
         gather_faults(|faults| engine.start(&mut self.files.clone(), faults))?;
         Ok(engine)
     }
@@ -71,12 +75,6 @@ impl Content<'_> {
                 found.extend(change(engine).err());
             }
         }
-        if found.is_empty() { Ok(()) } else { Err(merge(found)) }
+        FaultList::merge(found).into_result()
     }
-}
-
-/// One list, in which a fault that several loads met stands once.
-pub fn merge(lists: impl IntoIterator<Item = FaultList>) -> FaultList {
-    let mut seen = std::collections::HashSet::new();
-    FaultList(lists.into_iter().flat_map(|list| list.0).filter(|line| seen.insert(line.clone())).collect())
 }

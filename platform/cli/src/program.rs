@@ -5,7 +5,7 @@ use crate::content::Content;
 use anyhow::{Context as _, Result, bail};
 use brimful_engine::Game;
 use brimful_engine::app::Config;
-use brimful_host::{GameFiles, gather_faults};
+use brimful_host::{GameFiles, gather_faults, read_config};
 use include_dir::Dir;
 use std::path::Path;
 use std::process::ExitCode;
@@ -88,7 +88,7 @@ impl Program {
     }
 
     pub(crate) fn open_files(&self, mut files: GameFiles) -> Result<Content<'_>> {
-        let config = gather_faults(|faults| Config::read(&mut files, faults))?;
+        let config = read_config(&mut files)?;
         let register: &dyn Fn(&mut Game) = match &config.code {
             None => &self.register,
             Some((code, position)) => gather_faults(|faults| {

@@ -6,8 +6,7 @@ use crate::run::{self, Pace};
 use crate::script::{Arguments, Script};
 use anyhow::{Result, bail, ensure};
 use brimful_engine::Game;
-use brimful_engine::app::Config;
-use brimful_host::{Console, gather_faults, user_cache};
+use brimful_host::{Console, read_config, user_cache};
 use std::path::Path;
 
 /// Plays a replay to its end with no window, and gives the game as that left it. `game` is a folder or a
@@ -24,7 +23,7 @@ use std::path::Path;
 pub fn replay(game: impl AsRef<Path>, replay: impl AsRef<Path>, register: fn(&mut Game)) -> Result<Console> {
     brimful_host::log_to_stderr();
     let mut files = Program::new(register).files(Some(game.as_ref()))?.with_cache(user_cache());
-    let config = gather_faults(|faults| Config::read(&mut files, faults))?;
+    let config = read_config(&mut files)?;
     let mut content = Content { files, config, register: &register };
     let arguments = Arguments { replay: Some(replay.as_ref().into()), ..Arguments::default() };
     let bytes = arguments.read_replay(&content)?;

@@ -6,7 +6,7 @@ use anyhow::Result;
 use brimful_engine::app::Engine;
 use brimful_engine::memory::Region;
 use brimful_engine::platform::Color;
-use brimful_host::{hash_pixels, heap_calls};
+use brimful_host::{hash_pixels, heap_calls, shortfalls};
 use serde_json::{Map, json};
 use std::path::Path;
 
@@ -19,7 +19,7 @@ pub fn save(path: &Path, engine: &mut Engine, outcome: Outcome, pixels: &[Color]
             )
         })
         .collect();
-    let shortfalls: Map<_, _> = (engine.ledger().filter_map(|usage| usage.shortfall()))
+    let shortfalls: Map<_, _> = shortfalls(engine)
         .map(|short| (short.limit.to_string(), json!({"capacity": short.capacity, "needed": short.needed})))
         .collect();
     let total: usize = engine.regions().map(|usage| usage.capacity).sum();

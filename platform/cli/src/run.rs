@@ -8,7 +8,7 @@ use brimful_engine::debug::Scope;
 use brimful_engine::input::Controls;
 use brimful_engine::platform::{DrawList, Event, Platform};
 use brimful_engine::profile;
-use brimful_host::heap_calls;
+use brimful_host::{heap_calls, shortfalls};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 /// How ticks are spread over frames.
@@ -129,7 +129,14 @@ fn frames<P: Platform>(
             attendant.present(platform, list, outcome.ticks)
         })?;
         if !running || outcome.ticks == last_tick {
-            return Ok(Outcome { was_waiting: in_mid_tick, ..outcome });
+            if !in_mid_tick || !attendant.may_end_tick(engine, platform) {
+                return Ok(Outcome { was_waiting: in_mid_tick, ..outcome });
+            }
+            // The scene was mended just as the player quit, so the tick can be finished.
+            engine.end_tick(platform);
+            script.after_tick(engine);
+            (outcome.ticks, in_mid_tick) = (outcome.ticks + 1, false);
+            continue;
         }
         while let Some(event) = attendant.poll_event(platform) {
             outcome.was_closed |= event == Event::Quit;
@@ -167,11 +174,7 @@ fn host_uses(engine: &Engine) -> u64 {
 
 /// Fails if a scene did not load, or if a run that ends by itself fell short of memory.
 pub fn verdict(engine: &Engine, bounded: bool) -> Result<()> {
-    let short: Vec<_> = engine
-        .ledger()
-        .filter_map(|usage| usage.shortfall())
-        .map(|short| short.during("at worst").to_string())
-        .collect();
+    let short: Vec<_> = shortfalls(engine).map(|short| short.during("at worst").to_string()).collect();
     match engine.failed_loads() {
         0 if bounded && !short.is_empty() => {
             bail!("the game fell short of memory:\n  {}", short.join("\n  "))
@@ -179,5 +182,52 @@ pub fn verdict(engine: &Engine, bounded: bool) -> Result<()> {
         0 => Ok(()),
         1 => bail!("a scene failed to load"),
         count => bail!("{count} scenes failed to load"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use brimful_host::{Console, GameFiles, Headless};
+
+    /// Holds the first tick up until a frame, and quits as soon as it has begun to.
+    struct Designer {
+        frames: u32,
+        mended_at: u32,
+        wants_to_quit: bool,
+    }
+
+    impl Attendant<Headless> for Designer {
+        fn present(&mut self, _: &mut Headless, _: &DrawList<'_>, _: u64) -> Result<()> {
+            self.frames += 1;
+            self.wants_to_quit = self.frames == 2;
+            Ok(())
+        }
+
+        fn poll_event(&mut self, _: &mut Headless) -> Option<Event> {
+            std::mem::take(&mut self.wants_to_quit).then_some(Event::Quit)
+        }
+
+        fn may_end_tick(&mut self, _: &mut Engine, _: &mut Headless) -> bool {
+            self.frames >= self.mended_at
+        }
+    }
+
+    #[test]
+    fn quitting_is_a_failure_only_while_the_scene_is_still_broken() {
+        for (mended_at, expected) in [(2, (false, 1)), (3, (false, 1)), (4, (true, 0))] {
+            let files = GameFiles::in_memory([
+                ("game.json".into(), br#"{"start": "yard"}"#.as_slice()),
+                ("scenes/yard.json".into(), b"{}".as_slice()),
+            ]);
+            let Console { mut engine, mut target, .. } = Console::boot(files, |_| {}).unwrap();
+            let arguments = crate::script::Arguments::default();
+            let mut script = Script::new(&arguments, &[], &mut engine.config().clone()).unwrap();
+            let mut designer = Designer { frames: 0, mended_at, wants_to_quit: false };
+            let outcome =
+                play_attended(&mut engine, &mut target, &mut script, Pace::Every(1), &mut designer, None)
+                    .unwrap();
+            assert_eq!((outcome.was_waiting, outcome.ticks), expected, "mended at {mended_at}");
+        }
     }
 }

@@ -1,32 +1,10 @@
 //! A game on the headless target, stepped by hand: for a game's own tests, and for tools.
 
-use crate::{GameFiles, Headless};
+use crate::{FaultList, GameFiles, Headless, gather_faults, read_config};
 use brimful_engine::app::{Config, Engine, Status};
 use brimful_engine::input::Controls;
-use brimful_engine::json::{Failed, Fault, Faults};
 use brimful_engine::platform::{Color, Platform};
 use brimful_engine::{Context, Game};
-use std::cell::RefCell;
-use std::fmt;
-
-/// Faults as `file:line:column: message`. It displays one to a line.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct FaultList(pub Vec<String>);
-
-impl fmt::Display for FaultList {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0.join("\n"))
-    }
-}
-
-impl std::error::Error for FaultList {}
-
-/// Runs `load`, and if it fails gives the faults that it reported.
-pub fn gather_faults<T>(load: impl FnOnce(&Faults<'_>) -> Result<T, Failed>) -> Result<T, FaultList> {
-    let lines = RefCell::new(Vec::new());
-    let result = load(&Faults::new(&|fault: Fault<'_>| lines.borrow_mut().push(fault.to_string())));
-    result.map_err(|Failed| FaultList(lines.into_inner()))
-}
 
 /// An engine and a headless target together.
 ///
@@ -53,7 +31,7 @@ pub struct Console {
 impl Console {
     /// Boots a game and loads its first scene.
     pub fn boot(mut files: GameFiles, register: impl FnOnce(&mut Game)) -> Result<Self, FaultList> {
-        let config = gather_faults(|faults| Config::read(&mut files, faults))?;
+        let config = read_config(&mut files)?;
         Self::boot_with(config, files, register)
     }
 

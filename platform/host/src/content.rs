@@ -1,11 +1,9 @@
-//! What tools ask of a game as a whole: which files it has, their hash, and an engine to load them in.
+//! What tools ask of a game as a whole: which files it has, and their hash.
 
-use crate::{FaultList, GameFiles, gather_faults};
-use brimful_engine::Game;
-use brimful_engine::app::{Config, Engine};
+use crate::GameFiles;
+use brimful_engine::app::Config;
 use brimful_engine::assets::AssetKind;
 use brimful_engine::json::MAX_FILE_BYTES;
-use brimful_engine::memory::Budget;
 use brimful_engine::platform::Files;
 use std::collections::{BTreeMap, BTreeSet};
 use unicode_normalization::UnicodeNormalization;
@@ -89,37 +87,4 @@ pub fn content_hash(files: &mut dyn Files) -> u64 {
         }
     }
     hasher.digest()
-}
-
-/// An engine with the code that `register` adds, its memory reserved and nothing loaded.
-pub fn reserve(config: &Config, register: impl FnOnce(&mut Game)) -> Result<Engine, FaultList> {
-    let mut game = Game::new();
-    register(&mut game);
-    gather_faults(|faults| Engine::new(config.clone(), game, faults))
-}
-
-/// Gives `job` a newly reserved engine, again and again with the budget in `config` raised, until nothing falls
-/// short or nothing can be raised.
-pub fn with_enough_memory<T>(
-    config: &mut Config,
-    register: &dyn Fn(&mut Game),
-    mut job: impl FnMut(&mut Engine) -> T,
-) -> Result<T, FaultList> {
-    loop {
-        let mut engine = reserve(config, register)?;
-        let result = job(&mut engine);
-        match roomier_budget(&engine) {
-            Some(budget) => config.budget = budget,
-            None => return Ok(result),
-        }
-    }
-}
-
-/// An engine's budget with all that has fallen short well raised, unless nothing has or nothing can be.
-pub fn roomier_budget(engine: &Engine) -> Option<Budget> {
-    let mut budget = engine.config().budget.clone();
-    for shortfall in engine.ledger().filter_map(|usage| usage.shortfall()) {
-        budget.set(shortfall.limit, shortfall.needed.max(shortfall.capacity * 4).max(64));
-    }
-    (budget != engine.config().budget).then_some(budget)
 }

@@ -2,8 +2,10 @@
 //! target and the heap guard.
 
 mod atomic;
+mod boot;
 mod console;
 mod content;
+mod faults;
 mod files;
 mod headless;
 mod heap;
@@ -19,8 +21,10 @@ pub mod spans;
 mod storage;
 
 pub use atomic::{AtomicFile, write_atomically};
-pub use console::{Console, FaultList, gather_faults};
-pub use content::{asset_paths, content_hash, replay_paths, reserve, roomier_budget, with_enough_memory};
+pub use boot::{read_config, reserve, roomier_budget, roomy_budget, shortfalls, with_enough_memory};
+pub use console::Console;
+pub use content::{asset_paths, content_hash, replay_paths};
+pub use faults::{FaultList, gather_faults};
 pub use files::GameFiles;
 pub use headless::Headless;
 pub use heap::{HeapGuard, heap_bytes, heap_calls};

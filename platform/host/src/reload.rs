@@ -1,13 +1,12 @@
 //! One hot reload: the changed files are tried in a second engine, which then takes the game over.
 
-use crate::{FaultList, GameFiles, gather_faults, reserve, with_enough_memory};
+use crate::{FaultList, GameFiles, gather_faults, read_config, reserve, with_enough_memory};
 use brimful_engine::Game;
 use brimful_engine::app::{Config, Engine};
 use brimful_engine::assets::AssetKind;
 use brimful_engine::memory::{Budget, Limit, Region};
 use brimful_engine::platform::{FileError, Files, Storage};
 use brimful_engine::reload::Baseline;
-use std::collections::BTreeSet;
 
 /// A running game, about to be given other files.
 pub struct Reload<'a> {
@@ -60,9 +59,7 @@ impl<'a> Reload<'a> {
                 faults.extend(now.into_iter().filter(|fault| !known.contains(fault)));
             }
         }
-        let mut seen = BTreeSet::new();
-        faults.retain(|fault| seen.insert(fault.clone()));
-        if faults.is_empty() { Ok(()) } else { Err(FaultList(faults)) }
+        FaultList::merge([FaultList(faults)]).into_result()
     }
 
     fn faults_in(
@@ -109,7 +106,7 @@ fn check_file(engine: &mut Engine, files: &mut GameFiles, path: &str) -> Result<
 impl crate::Console {
     /// Goes on with other files, as `play` does when they change on disk. After a fault the game is as it was.
     pub fn reload(&mut self, mut files: GameFiles, register: impl Fn(&mut Game)) -> Result<(), FaultList> {
-        let mut engine = reserve(&gather_faults(|faults| Config::read(&mut files, faults))?, &register)?;
+        let mut engine = reserve(&read_config(&mut files)?, &register)?;
         let mut reload = Reload::of(&mut self.engine, &self.target.files, &register)?;
         reload.hand_over(&mut engine, &files, &mut self.target.player_data)?;
         self.target.refit(files, engine.config().screen);

@@ -11,7 +11,7 @@ use brimful_engine::json::Faults;
 use brimful_engine::memory::{Budget, Limit, Region};
 use brimful_engine::platform::Platform;
 use brimful_engine::world::MAX_SCENES;
-use brimful_host::{FaultList, GameFiles, Headless, gather_faults};
+use brimful_host::{FaultList, GameFiles, Headless, gather_faults, shortfalls};
 
 const SCRATCH: Limit = Limit::Region(Region::Scratch);
 
@@ -115,7 +115,7 @@ impl Survey {
             engine.draw(1.0, |_| {});
             samples.push(self.record_play(engine, samples.last()));
             if samples.len() as u64 > script.ticks.unwrap_or(0)
-                || engine.ledger().any(|usage| usage.shortfall().is_some())
+                || shortfalls(engine).next().is_some()
                 || engine.tick(script.next_frame(&mut controls, engine.config()), &mut target)
                     == Status::Ended
             {
@@ -188,10 +188,8 @@ fn scratch_to_continue(engine: &mut Engine, files: &GameFiles) -> usize {
 
 /// Nothing smaller than the defaults, and no pool cut down, so that few runs have to be repeated.
 fn roomy_budget(declared: &Budget) -> Budget {
-    let mut budget = Budget::for_entities(declared.entities.max(Budget::default().entities));
-    for region in Region::ALL {
-        budget.set(Limit::Region(region), budget.size(region).max(declared.size(region)));
-    }
+    let mut budget = brimful_host::roomy_budget(declared.entities.max(Budget::default().entities), declared);
+    budget.set(Limit::Region(Region::Rewind), declared.size(Region::Rewind));
     budget.voices = declared.voices;
     budget
 }

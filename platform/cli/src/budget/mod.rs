@@ -52,9 +52,8 @@ pub fn run(program: &Program, arguments: &Arguments) -> Result<()> {
     let mut changes = Vec::new();
     if let Some(path) = config_file.filter(|_| arguments.fit) {
         changes = fit::fit(&survey, arguments.headroom);
-        let text = rewrite::with_memory(&content.files.contents(Config::FILE)?, &changes)?;
-        // The new budget is tried before it replaces the old one.
-        content = program.open_files(content.files.with_overlay([(Config::FILE.into(), text.clone())]))?;
+        let (text, fitted) = rewrite::draft(program, &content, &changes)?;
+        content = fitted;
         survey.declare(&content)?;
         verdict(&survey, &content)?;
         output::save(&path, &text)?;

@@ -1,16 +1,29 @@
 //! Puts a new `memory` object into the text of `game.json`, keeping every other byte.
 
 use super::fit::Change;
+use crate::Program;
+use crate::content::Content;
 use anyhow::{Context, Result};
+use brimful_engine::app::Config;
 use brimful_engine::memory::Limit;
 use brimful_host::spans;
 use serde::Serialize;
 use serde_json::ser::PrettyFormatter;
-
 use serde_json::{Value, json};
 
+/// The new text, and the game as it would be with that, so that a budget can be tried before it is saved.
+pub fn draft<'a>(
+    program: &'a Program,
+    content: &Content<'_>,
+    changes: &[Change],
+) -> Result<(Vec<u8>, Content<'a>)> {
+    let text = with_memory(&content.files.contents(Config::FILE)?, changes)?;
+    let drafted = program.open_files(content.files.with_overlay([(Config::FILE.into(), text.clone())]))?;
+    Ok((text, drafted))
+}
+
 /// `file` has been read as a game's config, so it is a JSON object with at least one member.
-pub fn with_memory(file: &[u8], changes: &[Change]) -> Result<Vec<u8>> {
+fn with_memory(file: &[u8], changes: &[Change]) -> Result<Vec<u8>> {
     let text = str::from_utf8(file)?;
     let members = spans::members(text, spans::whole(text)).context("game.json is not an object")?;
     let old = members.iter().rfind(|member| member.key == "memory").map(|member| member.value.clone());

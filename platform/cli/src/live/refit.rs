@@ -76,12 +76,9 @@ pub fn raise_budget(
     };
     let changes = Vec::from_iter(declared.iter().filter_map(raise));
 
-    let text = rewrite::with_memory(&later.files.contents(Config::FILE)?, &changes)?;
+    let (text, raised) = rewrite::draft(program, later, &changes)?;
     // The device's own size is not for a key to change.
-    program
-        .open_files(later.files.with_overlay([(Config::FILE.into(), text.clone())]))?
-        .reserve()
-        .context(OVER_TOTAL)?;
+    raised.reserve().context(OVER_TOTAL)?;
     output::save(&later.files.root().context("the game is not in a folder")?.join(Config::FILE), &text)?;
     for Change { limit, before, after, .. } in changes {
         let [before, after] = [before, after].map(|amount| crate::budget::amount(limit, amount));

@@ -7,9 +7,8 @@ use crate::{Program, script, window};
 use anyhow::Result;
 use brimful_desktop::Desktop;
 use brimful_engine::app::{Config, Engine};
-use brimful_engine::memory::Shortfall;
 use brimful_engine::profile;
-use brimful_host::{GameFiles, Reload, gather_faults};
+use brimful_host::{GameFiles, Reload, gather_faults, shortfalls};
 use std::time::Instant;
 
 const REFUSED: &str = "Not reloaded. The game goes on with the last files that worked.";
@@ -218,8 +217,7 @@ impl<'a> Reloader<'a> {
 pub fn start(content: &Content<'_>) -> Result<Engine> {
     let mut engine = content.reserve()?;
     engine.track_births()?;
-    gather_faults(|faults| engine.start(&mut content.files.clone(), faults))?;
-    Ok(engine)
+    Ok(content.start_in(engine)?)
 }
 
 fn fit_window(desktop: &mut Desktop, config: &Config) -> Result<()> {
@@ -231,10 +229,6 @@ fn has_same_code(earlier: &Config, later: &Config) -> bool {
     let [earlier, later] =
         [earlier, later].map(|config| (config.code.as_ref().map(|(code, _)| code), config.logic));
     earlier == later
-}
-
-fn shortfalls(engine: &Engine) -> impl Iterator<Item = Shortfall> {
-    engine.ledger().filter_map(|usage| usage.shortfall())
 }
 
 fn refusal(error: impl Into<anyhow::Error>) -> Notice {

@@ -143,7 +143,7 @@ impl<'a> Subject<'a> {
         let mut files = self
             .files
             .with_overlay(made_up.map(|(path, value)| (path.into(), value.to_string().into_bytes())));
-        let config = gather_faults(|faults| Config::read(&mut files, faults))?;
+        let config = brimful_host::read_config(&mut files)?;
         Ok(Content { files, config, register })
     }
 

@@ -14,7 +14,7 @@ pub use scene::{Heading, Scene};
 
 use brimful_engine::json::MAX_FILE_BYTES;
 use brimful_engine::platform::{FileError, Files};
-use brimful_host::{GameFiles, write_atomically};
+use brimful_host::{GameFiles, spans, write_atomically};
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::path::Path;
@@ -101,6 +101,11 @@ impl Document {
     /// A file's text, if there is such a file and it is UTF-8.
     pub(crate) fn text(&mut self, path: &str) -> Option<String> {
         String::from_utf8(self.file(path).bytes.clone()?).ok()
+    }
+
+    /// A file's text, if that is a well-formed JSON object.
+    pub(crate) fn object_text(&mut self, path: &str) -> Option<String> {
+        self.text(path).filter(|text| spans::members(text, spans::whole(text)).is_some())
     }
 
     /// The edit that gives a file this text.

@@ -17,10 +17,10 @@ pub use trial::Verdict;
 
 use brimful_engine::app::{Config, Engine, Viewpoint};
 use brimful_engine::json::{Fault, Faults};
-use brimful_engine::memory::{Budget, Limit, Region};
+use brimful_engine::memory::{Budget, Region};
 use brimful_engine::platform::DrawList;
 use brimful_engine::{Entity, Game};
-use brimful_host::{FaultList, GameFiles, gather_faults, reserve, roomier_budget};
+use brimful_host::{FaultList, GameFiles, read_config, reserve, roomier_budget, roomy_budget};
 use serde_json::Value;
 use std::cell::RefCell;
 
@@ -29,15 +29,6 @@ pub type Register<'a> = &'a dyn Fn(&mut Game);
 
 /// Drawing gets no more than this of any region, however far out the view is.
 const MOST_DRAWING_BYTES: usize = 64 << 20;
-
-/// A budget in which every pool can hold so many entities, and no region is smaller than in `least`.
-fn roomy(entities: usize, least: &Budget) -> Budget {
-    let mut budget = Budget::for_entities(entities);
-    for region in Region::ALL.into_iter().filter(|&region| region != Region::Rewind) {
-        budget.set(Limit::Region(region), budget.size(region).max(least.size(region)));
-    }
-    budget
-}
 
 pub(crate) struct Stage<'a> {
     pub register: Register<'a>,
@@ -51,8 +42,8 @@ pub(crate) struct Stage<'a> {
 impl<'a> Stage<'a> {
     /// A stage with no scene on it.
     pub fn new(register: Register<'a>, mut files: GameFiles) -> Result<Self, FaultList> {
-        let mut config = gather_faults(|faults| Config::read(&mut files, faults))?;
-        config.budget = roomy(Budget::default().entities, &config.budget);
+        let mut config = read_config(&mut files)?;
+        config.budget = roomy_budget(Budget::default().entities, &config.budget);
         Ok(Self {
             register,
             engine: reserve(&config, register)?,
@@ -64,8 +55,7 @@ impl<'a> Stage<'a> {
 
     /// Forgets every asset, because a file other than the scene has changed. A `game.json` with faults is passed over.
     pub fn reset(&mut self, mut files: GameFiles) {
-        let mut config =
-            Config::read(&mut files, &Faults::new(&|_| {})).unwrap_or(self.engine.config().clone());
+        let mut config = read_config(&mut files).unwrap_or(self.engine.config().clone());
         config.budget = self.engine.config().budget.clone();
         (self.files, self.things) = (files, Vec::new());
         self.reboot(config);
@@ -76,7 +66,7 @@ impl<'a> Stage<'a> {
         (self.files, self.scene) = (files, scene.into());
         let budget = &self.engine.config().budget;
         if entities > budget.entities {
-            self.rebudget(roomy(entities * 2, budget));
+            self.rebudget(roomy_budget(entities * 2, budget));
         }
         self.load();
     }

@@ -1,9 +1,9 @@
 //! Starts a scene as the game would, to find its faults and whether it fits the budget.
 
 use super::Register;
-use brimful_engine::app::{Config, Engine};
+use brimful_engine::app::Engine;
 use brimful_engine::memory::{Budget, Limit, Shortfall, Usage};
-use brimful_host::{FaultList, GameFiles, gather_faults, reserve, roomier_budget};
+use brimful_host::{FaultList, GameFiles, gather_faults, read_config, reserve, roomier_budget};
 
 /// What `brimful play` would say of a scene.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -45,7 +45,7 @@ fn start(
     scene: &str,
     verdict: &mut Verdict,
 ) -> Result<Engine, FaultList> {
-    let mut config = gather_faults(|faults| Config::read(&mut files, faults))?;
+    let mut config = read_config(&mut files)?;
     let declared = config.budget.clone();
     // A game that is too large for its device can still be tried on this one.
     let total = config.budget.total.take();

@@ -155,11 +155,7 @@ impl<'a> Editor<'a> {
     pub fn advance(&mut self, host: &mut dyn Platform) {
         let Some(playback) = &mut self.playback else { return };
         let status = playback.advance(host);
-        playback
-            .engine
-            .ledger()
-            .filter_map(|usage| usage.shortfall())
-            .for_each(|short| self.verdict.add(short));
+        brimful_host::shortfalls(&playback.engine).for_each(|short| self.verdict.add(short));
         if status == Status::Ended {
             self.stop();
             self.status = Ok("The game has ended".into());

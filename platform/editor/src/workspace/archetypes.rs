@@ -1,6 +1,6 @@
 //! Moves overrides out of the scene, into an archetype that exists or a new one.
 
-use super::fields::in_entity;
+use super::fields::{POSITION, in_entity};
 use super::{Inspection, Outcome, Schema, Workspace, path_of};
 use crate::document::{Edit, Heading, json};
 use brimful_engine::assets::AssetKind;
@@ -8,19 +8,15 @@ use brimful_engine::world::Form;
 use brimful_host::spans;
 use serde_json::{Value, json};
 
-const POSITION: [&str; 2] = ["transform", "position"];
-
 impl Workspace<'_> {
     /// Makes the selected entity's override of a field, or all those of a component, its archetype's own.
     pub fn apply_to_archetype(&mut self, keys: &[&str]) -> Outcome {
         let (index, mut text) = self.only_chosen()?;
         let id = Heading::of(&text).archetype.ok_or("this entity has no archetype")?;
         let path = path_of(AssetKind::Archetype, &id);
-        let is_sound = |file: &String| spans::members(file, spans::whole(file)).is_some();
         let mut file = self
             .document
-            .text(&path)
-            .filter(is_sound)
+            .object_text(&path)
             .ok_or(format!("{path} is missing or is not well-formed JSON"))?;
         let mut entity = self.inspect_text(&text);
         if let Some(fault) = entity.faults.pop() {

@@ -1,6 +1,6 @@
 //! Where entities are: their positions, their parents, and their order in the file.
 
-use super::fields::in_entity;
+use super::fields::{POSITION, in_entity};
 use super::{Inspection, Outcome, Workspace, counted};
 use crate::document::{Heading, json};
 use crate::stage::Stage;
@@ -8,8 +8,6 @@ use brimful_engine::{Transform, Vec2};
 use glam::{Affine2, Mat2};
 use serde_json::{Value, json};
 use std::collections::{BTreeSet, HashMap};
-
-const POSITION: [&str; 2] = ["transform", "position"];
 
 /// Changes the positions in many entities' texts, and asks the engine only once about each archetype.
 pub(super) struct PositionWriter<'w, 'a> {

@@ -80,6 +80,8 @@ impl Inspection {
     }
 }
 
+pub(super) const POSITION: [&str; 2] = ["transform", "position"];
+
 pub(super) fn in_entity<'k>(keys: &[&'k str]) -> Vec<&'k str> {
     [&["components"], keys].concat()
 }

@@ -122,9 +122,7 @@ impl Workspace<'_> {
 
     /// Raises these numbers in `game.json` to a quarter more than is needed.
     pub fn raise_budget(&mut self, shortfalls: &[Shortfall]) -> Outcome {
-        let is_sound = |text: &String| spans::members(text, spans::whole(text)).is_some();
-        let mut text =
-            self.document.text(Config::FILE).filter(is_sound).ok_or("game.json is not well-formed JSON")?;
+        let mut text = self.document.object_text(Config::FILE).ok_or("game.json is not well-formed JSON")?;
         for &Shortfall { limit, needed, .. } in shortfalls {
             let amount = needed + (needed / 4).max(4);
             let amount = if let Limit::Region(_) = limit {

@@ -5,7 +5,7 @@ mod picture;
 mod writer;
 
 use crate::content::{HASH_PATH, normalized};
-use crate::{FaultList, GameFiles, content_hash, gather_faults, user_cache, write_atomically};
+use crate::{FaultList, GameFiles, content_hash, read_config, user_cache, write_atomically};
 use brimful_engine::app::Config;
 use brimful_engine::platform::cartridge::layout::Kind;
 use brimful_engine::platform::{AfterOpening, FileError, Files};
@@ -31,16 +31,14 @@ pub fn pack(files: &GameFiles, progress: &mut dyn FnMut(Progress<'_>)) -> Result
         return Ok(cartridge.bytes().into());
     }
     let mut files = files.clone();
-    gather_faults(|faults| Config::read(&mut files, faults))?;
+    read_config(&mut files)?;
     let (needed, mut writer, mut faults) = (needs::find(&files)?, Writer::default(), Vec::new());
     for (done, (path, &kind)) in needed.iter().enumerate() {
         progress(Progress { done, total: needed.len(), path });
         let added = convert(&mut files, path, kind).and_then(|contents| writer.add(path, kind, contents));
         faults.extend(added.err().map(|error| format!("{path}:1:1: cannot pack this file: {error}")));
     }
-    if !faults.is_empty() {
-        return Err(FaultList(faults));
-    }
+    FaultList(faults).into_result()?;
     writer.add_unlisted(HASH_PATH, content_hash(&mut files).to_le_bytes().into());
     writer.finish().ok_or_else(|| fault(Config::FILE, "this game is over a cartridge's limit of 4 GiB"))
 }

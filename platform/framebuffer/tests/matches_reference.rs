@@ -6,6 +6,7 @@ use brimful_engine::platform::{
 };
 use brimful_framebuffer::{DrawRows, Level, Rasteriser, ScalarRasteriser, reference};
 use fastrand::Rng;
+#[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
 use fearless_simd::Simd;
 
 fn levels() -> Vec<Level> {

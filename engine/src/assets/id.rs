@@ -186,6 +186,7 @@ impl<'a, R: Copy + Into<AssetId>> Named<'a, R> {
         let AssetId { kind, hash } = self.id.into();
         fmt::from_fn(move |f| match self.text.or_else(|| assets.text(self.id)) {
             Some(text) => write!(f, "{} {text:?}", kind.name()),
+            None if hash == 0 => write!(f, "{} \"\"", kind.name()),
             None => write!(f, "the {} with hash {hash:016x}", kind.name()),
         })
     }

@@ -1,8 +1,8 @@
 //! How a tool has a running game carry on with changed files. All of this uses the heap.
 
 use super::saves::logging_faults;
-use crate::app::{Config, Context, Engine, Textures};
-use crate::assets::{Assets, Loading, Name, Named};
+use crate::app::{Config, Context, Engine};
+use crate::assets::{Assets, Name, Named};
 use crate::json::{Failed, Fault, Faults, Position};
 use crate::memory::{Mark, OutOfMemory};
 use crate::platform::{Files, Platform, Storage};
@@ -108,11 +108,8 @@ impl Engine {
         self.track_births().map_err(|error| faults.report(Config::FILE, Position::START, error))?;
         self.preload(files, faults)?;
         let Self { game, cx: Context { world, assets, scratch, scenes, warnings, .. }, .. } = self;
-        let make_textures = |scene, assets: &mut Assets| {
-            let mut textures = Textures { scene, assets, warnings };
-            game.texture_makers.iter().for_each(|maker| maker(&mut textures));
-        };
-        let mut loader = Loader { world, scratch, loading: Loading::new(assets, files, faults) };
+        let make_textures = game.texture_maker(warnings);
+        let mut loader = Loader::new(world, assets, scratch, files, faults);
         let (places, earlier, mut baseline) =
             (running.cx.scenes.places(), &running.cx.assets, Baseline::default());
         let destination = |level: usize, _: &Assets| {
@@ -137,7 +134,7 @@ impl Engine {
             last.set(Some((fault.file.to_string(), fault.position, fault.message.to_string())))
         };
         let (Context { world, assets, scratch, .. }, lenient) = (&mut self.cx, Faults::new(&remember));
-        let mut loader = Loader { world, scratch, loading: Loading::new(assets, files, &lenient) };
+        let mut loader = Loader::new(world, assets, scratch, files, &lenient);
         loader.request_everything();
         match loader.load_requested().err().and_then(|Failed| last.take()) {
             Some((file, position, message)) if lenient.given_up() => {

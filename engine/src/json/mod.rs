@@ -26,5 +26,5 @@ pub use fault::{Failed, Fault, Faults, Position};
 pub(crate) use nearest::{Nearest, suggest};
 pub(crate) use read::{Mention, Merger};
 pub(crate) use saved::{Printer, Saved, quoted};
-pub(crate) use scalar::leading_f32;
+pub(crate) use scalar::parse_f32;
 pub use value::{Key, Shape, Value};

@@ -141,11 +141,11 @@ fn leading_number<'de>(text: &[u8]) -> (Option<Scalar<'de>>, usize) {
     (number, length)
 }
 
-/// The number at the front of `text` and what follows it, if reading it as an `f32` would find no fault.
+/// The number that is all of `text`, if reading it as an `f32` would find no fault.
 #[inline]
-pub(crate) fn leading_f32(text: &[u8]) -> Option<(f32, &[u8])> {
+pub(crate) fn parse_f32(text: &[u8]) -> Option<f32> {
     let (number, length) = leading_number(text);
-    Some((number?.to_f32()?, &text[length..]))
+    number.filter(|_| length == text.len())?.to_f32()
 }
 
 /// The value at the front of `text`. A string comes with its escapes as they are.

@@ -1,12 +1,15 @@
 //! Most of a level is the same few entities written again and again, with other numbers in the transform. Such an
 //! entity is spawned as a copy of the first, and only those numbers are read.
 
-use crate::json::{Document, Value, leading_f32};
+use crate::json::{Document, Value, parse_f32};
 use crate::world::{Entity, Transform, World};
 use xxhash_rust::xxh3::xxh3_64;
 
 /// How many different entities are remembered at once.
 const STENCILS: usize = 64;
+
+/// How many of them can have one [`opening`], which bounds the search for an entity that repeats none.
+const MOST_ALIKE: usize = 8;
 
 /// A number of the transform, within an entity's text.
 #[derive(Clone, Copy)]
@@ -30,7 +33,8 @@ pub(super) struct Stencils {
     /// The [`opening`] of each stencil, apart so that they are quick to search.
     openings: heapless::Vec<u32, STENCILS>,
     stencils: heapless::Vec<Stencil, STENCILS>,
-    oldest: usize,
+    /// How many have been replaced, which picks the next to go.
+    replaced: usize,
 }
 
 impl Stencils {
@@ -60,12 +64,18 @@ impl Stencils {
             return;
         }
         let opening = opening(&document.bytes()[offset..]);
-        match self.stencils.push(Stencil { entity, offset: offset as u32, length, holes }) {
-            Ok(()) => _ = self.openings.push(opening),
-            Err(stencil) => {
-                (self.stencils[self.oldest], self.openings[self.oldest]) = (stencil, opening);
-                self.oldest = (self.oldest + 1) % STENCILS;
+        let stencil = Stencil { entity, offset: offset as u32, length, holes };
+        let mut alike = (0..self.openings.len()).filter(|&place| self.openings[place] == opening);
+        let place = match alike.clone().count() {
+            MOST_ALIKE.. => alike.nth(self.replaced % MOST_ALIKE),
+            _ => self.stencils.is_full().then_some(self.replaced % STENCILS),
+        };
+        match place {
+            Some(place) => {
+                (self.stencils[place], self.openings[place]) = (stencil, opening);
+                self.replaced += 1;
             }
+            None => _ = (self.stencils.push(stencil), self.openings.push(opening)),
         }
     }
 
@@ -76,27 +86,30 @@ impl Stencils {
         let text = &file[value.offset()..];
         let wanted = opening(text);
         let mut alike = self.openings.iter().zip(&self.stencils).filter(|&(&opening, _)| opening == wanted);
-        let (original, transform, length) = alike.find_map(|(_, stencil)| {
-            let mut transform = world.get(stencil.entity)?;
-            let rest = stencil.fit(file, text, &mut transform)?;
-            Some((stencil.entity, transform, text.len() - rest.len()))
-        })?;
-        let entity = world.spawn_copy(original, (transform,))?;
-        world.note_birth(entity, || world.birth(original));
-        value.step_over(length);
+        let mut numbers = [&text[..0]; 5];
+        let (stencil, rest) =
+            alike.find_map(|(_, stencil)| Some((stencil, stencil.fit(file, text, &mut numbers)?)))?;
+        let mut transform = world.get(stencil.entity)?;
+        let fields = numbers_of(&mut transform);
+        for (hole, number) in stencil.holes.iter().zip(numbers) {
+            *fields[usize::from(hole.field)] = parse_f32(number)?;
+        }
+        let entity = world.spawn_copy(stencil.entity, (transform,))?;
+        world.note_birth(entity, || world.birth(stencil.entity));
+        value.step_over(text.len() - rest.len());
         Some(entity)
     }
 }
 
 impl Stencil {
-    /// If `text` starts with this entity but for its holes, gives what follows and puts their numbers in `transform`.
+    /// If `text` starts with this entity but for its holes, gives what follows. `numbers` gets what is in the holes.
     #[inline]
-    fn fit<'t>(&self, file: &[u8], mut text: &'t [u8], transform: &mut Transform) -> Option<&'t [u8]> {
+    fn fit<'t>(&self, file: &[u8], mut text: &'t [u8], numbers: &mut [&'t [u8]; 5]) -> Option<&'t [u8]> {
         let (own, mut passed) = (&file[self.offset as usize..][..self.length.into()], 0);
-        let numbers = numbers_of(transform);
-        for hole in &self.holes {
-            (*numbers[usize::from(hole.field)], text) =
-                leading_f32(text.strip_prefix(&own[passed..hole.start.into()])?)?;
+        for (hole, number) in self.holes.iter().zip(numbers) {
+            text = text.strip_prefix(&own[passed..hole.start.into()])?;
+            (*number, text) =
+                text.split_at(text.iter().position(|byte| matches!(byte, 0..=b' ' | b',' | b']' | b'}'))?);
             passed = hole.end.into();
         }
         text.strip_prefix(&own[passed..])

@@ -147,7 +147,7 @@ impl<'a> Canvas<'a> {
         self.depth = Depth::new(
             self.scene,
             layer,
-            if self.y_sorted_layers.contains(&layer) { y } else { 0.0 },
+            if !self.y_sorted_layers.is_empty() && self.y_sorted_layers.contains(&layer) { y } else { 0.0 },
             creation,
         );
     }

@@ -1,7 +1,7 @@
 //! The `sprite` component, and how a frame is put on the screen.
 
 use super::animation::Animator;
-use super::{Canvas, Space, Stage};
+use super::{Canvas, Projection, Space, Stage};
 use crate::assets::{Assets, Frame, FrameName, ImageRef, MaterialRef, Named, SheetRef};
 use crate::platform::{Blend, Color, Quad};
 use crate::world::{Entity, Parent, Transform};
@@ -226,13 +226,35 @@ pub(crate) fn paint_sprites(canvas: &mut Canvas<'_>, stage: Stage<'_>) {
             && let Some(frame) = sprite.frame(assets)
         {
             canvas.begin_entity(entity, sprite.space, sprite.layer, position.y);
-            let ((flip, corner), projection) = (sprite.texels_to_local(frame), canvas.projection);
-            let start = projection.to_screen(corner * scale + position);
-            canvas.plain_texture(sprite.texture(frame), start, scale * (flip * projection.zoom));
+            // Two copies, so that the usual one has no multiplications and keeps its numbers in registers.
+            if scale == Vec2::ONE && !sprite.flip_x && !sprite.flip_y && canvas.projection.zoom == 1.0 {
+                let projection = Projection { zoom: 1.0, ..canvas.projection };
+                paint_upright(canvas, sprite, frame, Transform::at(position), projection);
+            } else {
+                paint_scaled(canvas, sprite, frame, Transform { position, rotation: 0.0, scale });
+            }
         } else {
             paint_any(canvas, entity, sprite, opening, stage.place(entity, transform, parent));
         }
     }
+}
+
+#[inline(always)]
+fn paint_upright(
+    canvas: &mut Canvas<'_>,
+    sprite: &Sprite,
+    frame: &Frame,
+    at: Transform,
+    projection: Projection,
+) {
+    let (flip, corner) = sprite.texels_to_local(frame);
+    let start = projection.to_screen(corner * at.scale + at.position);
+    canvas.plain_texture(sprite.texture(frame), start, at.scale * (flip * projection.zoom));
+}
+
+#[inline(never)]
+fn paint_scaled(canvas: &mut Canvas<'_>, sprite: &Sprite, frame: &Frame, at: Transform) {
+    paint_upright(canvas, sprite, frame, at, canvas.projection);
 }
 
 #[inline(never)]

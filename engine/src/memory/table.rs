@@ -52,7 +52,7 @@ impl Table {
         Ok(span)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get<R: Record>(&self, key: u64) -> Option<&R> {
         self.find::<R>(key).map(|span| self.stack.one(span.offset() as usize))
     }

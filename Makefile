@@ -18,7 +18,7 @@ NO_DISPLAY := $(if $(DISPLAY)$(WAYLAND_DISPLAY),,yes)
 ON_OWN_DISPLAY := env -u WAYLAND_DISPLAY xvfb-run -a -s "-screen 0 1920x1200x24 -noreset"
 endif
 
-.PHONY: run test firmware firmware-test install-test bundled-test portable bench scaling lint sanitize fuzz
+.PHONY: run test firmware firmware-test install-test bundled-test portable bench scaling lint ci-packages sanitize fuzz
 
 run:
 	@scripts/packages $(RUN_PACKAGES)
@@ -85,6 +85,9 @@ lint:
 	cargo clippy --workspace --all-targets -- --deny warnings
 	cargo clippy --no-default-features --all-targets -- --deny warnings
 	RUSTDOCFLAGS="--deny warnings" cargo doc --workspace --exclude brimful-benches --no-deps --lib
+
+ci-packages:
+	@scripts/packages $(BENCH_PACKAGES) git python3-venv shellcheck
 
 # The tests that reach the engine's unsafe code. Unoptimised, so that no bad read is optimised away.
 sanitize:

@@ -151,14 +151,11 @@ impl Rows {
                 }
             }
         } else if whole == lanes {
-            // Rows cut off beforehand need no bounds check each.
-            let (most, last) = pixels[self.at as usize..].split_at_mut(((height - 1) * self.stride) as usize);
-            let mut texel = self.texel;
-            for row in most.chunks_exact_mut(self.stride as usize) {
-                store::<S>(paint.apply(window.read(simd, texel), load(simd, row, 0)), row, 0);
-                texel += self.texture_width;
+            let mut rows = Self { ..self };
+            for _ in 0..height {
+                let (at, texel) = rows.next();
+                store::<S>(paint.apply(window.read(simd, texel), load(simd, pixels, at)), pixels, at);
             }
-            store::<S>(paint.apply(window.read(simd, texel), load(simd, last, 0)), last, 0);
         }
         if whole < width {
             let inside = first_lanes(simd, width - whole);
